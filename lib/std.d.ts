@@ -1,0 +1,21 @@
+// The npm build of @std has no types, so the few functions in use are declared here.
+
+declare module "@std/cli/unicode-width" {
+  export function unicodeWidth(text: string): number;
+}
+
+declare module "@std/path/dirname" {
+  export function dirname(path: string): string;
+}
+
+declare module "@std/path/from-file-url" {
+  export function fromFileUrl(url: string | URL): string;
+}
+
+declare module "@std/regexp/escape" {
+  export function escape(text: string): string;
+}
+
+declare module "@std/streams/text-line-stream" {
+  export class TextLineStream extends TransformStream<string, string> {}
+}
