@@ -1,0 +1,77 @@
+# Turns the source into something to ship. Sourced after toolchain.sh, with $deno and $scratch set.
+
+# Runs one of the checkout's TypeScript programs.
+run_script() (
+  cd "${root:?}" && "${deno:?}" run -A -q --frozen "$@"
+)
+
+sha256() {
+  if have sha256sum; then sha256sum "$@"; else shasum -a 256 "$@"; fi
+}
+
+# Prints Deno's name for this system.
+host_target() { "$deno" eval --no-config 'console.log(Deno.build.target)'; }
+
+# Writes main.js and its chunks to $scratch/bundle.
+build_bundle() (
+  cd "$root" &&
+    quietly "$deno" bundle --frozen --code-splitting --minify --outdir "${scratch:?}/bundle" main.ts
+)
+
+# Whether a built program starts. A binary compiled on the wrong base is a bare Deno, and fails.
+starts() { quietly "$1" version; }
+
+# compile_with OUTPUT COMMAND...: compiles the bundle with a `deno compile` command line.
+compile_with() (
+  output=$1
+  shift
+  # The entry's name is the one sign of being compiled that every Deno gives the program.
+  mkdir -p "$scratch/compile" && cd "$scratch/compile" && cp ../bundle/*.js . &&
+    mv main.js compiled.js &&
+    quietly "$@" --no-config --no-check -A --output "$output" compiled.js
+)
+
+# compile_binary OUTPUT [TARGET]: the release binary. Deno downloads the target's runtime once.
+compile_binary() (
+  host=$(host_target)
+  target=${2:-$host}
+  # A network that drops packets would otherwise keep the download waiting for many minutes.
+  compile_with "$1" "$deno" run -A --no-config "$root/scripts/lib/deadline.ts" \
+    "${PAIRMUX_COMPILE_TIMEOUT:-${compile_seconds:-300}}" "$deno" compile --target "$target" ||
+    exit 1
+  [ "$target" != "$host" ] || starts "$1"
+)
+
+# Names a build by its Deno and the given files, so that an unchanged one is installed once.
+build_id() { { "$deno" --version && cat "$@"; } | sha256 - | cut -c1-12; }
+
+# Writes the bundle's files, arranged to start fast under `deno run`, and its Deno into a folder.
+stage_bundle() {
+  cp "$scratch"/bundle/*.js "$1" && run_script scripts/lib/defer_heavy_chunks.ts "$1" || return 1
+  # A hard link shares its owner and mode, so only one that is ours and open to all will do.
+  if [ -n "$(find "$deno" -user "$(id -u)" -perm 755)" ] && ln "$deno" "$1/deno" 2>/dev/null; then
+    return 0
+  fi
+  cp "$deno" "$1/deno" && chmod 755 "$1/deno"
+}
+
+# Prints the launcher of the bundle in lib/pairmux/$1.
+print_launcher() {
+  echo '#!/bin/sh'
+  sed "s/@BUILD@/$1/" "$root/scripts/lib/deno_env.sh" "$root/scripts/lib/launcher.sh"
+}
+
+# Writes the completions and the man page under the folder $1.
+write_share() (
+  [ -e "$root/scripts/reference.ts" ] || exit 0
+  # write_file PATH SCRIPT ARG...
+  write_file() {
+    file=$1
+    shift
+    run_script "$@" >"$scratch/text" && mkdir -p "${file%/*}" && cp "$scratch/text" "$file"
+  }
+  write_file "$1/bash-completion/completions/pairmux" main.ts completions bash &&
+    write_file "$1/zsh/site-functions/_pairmux" main.ts completions zsh &&
+    write_file "$1/fish/vendor_completions.d/pairmux.fish" main.ts completions fish &&
+    write_file "$1/man/man1/pairmux.1" scripts/reference.ts --man
+)

@@ -1,0 +1,12 @@
+# Deno won't start unless it can name a cache folder. With an unusable one it caches in memory.
+if [ -z "${HOME-}${XDG_CACHE_HOME-}${DENO_DIR-}" ]; then
+  export DENO_DIR=/dev/null PAIRMUX_LAUNCHER_VARS="$PAIRMUX_LAUNCHER_VARS DENO_DIR"
+fi
+# Called by its own path, this forks nothing.
+_pairmux_app=${0%/bin/pairmux}/lib/pairmux/@BUILD@
+if [ ! -x "$_pairmux_app/deno" ] || [ -z "${0##*..*}" ]; then
+  _pairmux_app=$(command -p readlink -f -- "$0")
+  _pairmux_app=${_pairmux_app%/*/*}/lib/pairmux/@BUILD@
+fi
+exec "$_pairmux_app/deno" run -A -q --no-config --no-lock --no-npm --no-remote \
+  "$_pairmux_app/main.js" "$@"

@@ -1,0 +1,44 @@
+// Prints the licences of Deno and of each npm package that the program imports, at any depth.
+
+interface ModuleGraph {
+  modules: { npmPackage?: string }[];
+  npmPackages: Record<string, { name: string; version: string; dependencies: string[] }>;
+}
+
+async function denoInfo<T>(...args: string[]): Promise<T> {
+  const { success, stdout } = await new Deno.Command(Deno.execPath(), {
+    args: ["info", "--json", ...args],
+    stderr: "inherit",
+  }).output();
+  if (!success) throw new Error(`Cannot list dependencies: deno info ${args.join(" ")} failed`);
+  return JSON.parse(new TextDecoder().decode(stdout));
+}
+
+/** Reads a package's licence and notice files from Deno's cache, which has a folder a registry. */
+function readLicence(cache: string, release: string): string {
+  for (const registry of Deno.readDirSync(cache)) {
+    const folder = `${cache}/${registry.name}/${release}`;
+    try {
+      const texts = [...Deno.readDirSync(folder)]
+        .filter(({ name, isFile }) => isFile && /^(licen[cs]e|copying|notice)/i.test(name))
+        .map(({ name }) => Deno.readTextFileSync(`${folder}/${name}`).trim());
+      if (texts.length > 0) return texts.sort().join("\n\n");
+    } catch (error) {
+      if (!(error instanceof Deno.errors.NotFound)) throw error;
+    }
+  }
+  throw new Error(`Cannot ship ${release}: its package has no licence file`);
+}
+
+const { npmCache } = await denoInfo<{ npmCache: string }>();
+const graph = await denoInfo<ModuleGraph>("main.ts");
+const used = new Set(graph.modules.flatMap((module) => module.npmPackage ?? []));
+for (const id of used) graph.npmPackages[id]!.dependencies.forEach((next) => used.add(next));
+
+const denoLicence = Deno.readTextFileSync(new URL("deno_licence.txt", import.meta.url));
+const sections = [`== Deno ${Deno.version.deno} ==\n\n${denoLicence.trim()}\n`];
+for (const id of [...used].sort()) {
+  const { name, version } = graph.npmPackages[id]!;
+  sections.push(`== ${name} ${version} ==\n\n${readLicence(npmCache, `${name}/${version}`)}\n`);
+}
+await new Blob([sections.join("\n")]).stream().pipeTo(Deno.stdout.writable);
