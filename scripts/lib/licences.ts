@@ -15,7 +15,7 @@ async function denoInfo<T>(...args: string[]): Promise<T> {
 }
 
 /** Reads a package's licence and notice files from Deno's cache, which has a folder a registry. */
-function readLicence(cache: string, release: string): string {
+function readLicence(cache: string, release: string): string | undefined {
   for (const registry of Deno.readDirSync(cache)) {
     const folder = `${cache}/${registry.name}/${release}`;
     try {
@@ -27,7 +27,11 @@ function readLicence(cache: string, release: string): string {
       if (!(error instanceof Deno.errors.NotFound)) throw error;
     }
   }
-  throw new Error(`Cannot ship ${release}: its package has no licence file`);
+}
+
+/** For what comes without a licence file, we keep one. With neither, the release fails. */
+function readKeptLicence(name: string): string {
+  return Deno.readTextFileSync(new URL(`licences/${name}.txt`, import.meta.url)).trim();
 }
 
 const { npmCache } = await denoInfo<{ npmCache: string }>();
@@ -35,10 +39,10 @@ const graph = await denoInfo<ModuleGraph>("main.ts");
 const used = new Set(graph.modules.flatMap((module) => module.npmPackage ?? []));
 for (const id of used) graph.npmPackages[id]!.dependencies.forEach((next) => used.add(next));
 
-const denoLicence = Deno.readTextFileSync(new URL("deno_licence.txt", import.meta.url));
-const sections = [`== Deno ${Deno.version.deno} ==\n\n${denoLicence.trim()}\n`];
+const sections = [`== Deno ${Deno.version.deno} ==\n\n${readKeptLicence("deno")}\n`];
 for (const id of [...used].sort()) {
   const { name, version } = graph.npmPackages[id]!;
-  sections.push(`== ${name} ${version} ==\n\n${readLicence(npmCache, `${name}/${version}`)}\n`);
+  const text = readLicence(npmCache, `${name}/${version}`) ?? readKeptLicence(name);
+  sections.push(`== ${name} ${version} ==\n\n${text}\n`);
 }
 await new Blob([sections.join("\n")]).stream().pipeTo(Deno.stdout.writable);
