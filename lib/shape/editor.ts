@@ -72,6 +72,7 @@ export class Editor {
     else this.#rows.discardAll();
     this.#x = this.#lastPrinted = 0;
     this.#saved = undefined;
+    this.inserting = false;
     this.#close();
   }
 
@@ -157,6 +158,7 @@ export class Editor {
   }
 
   save(): void {
+    this.#rows.settleParked();
     this.#saved = { position: this.#rows.position, x: this.#x };
   }
 

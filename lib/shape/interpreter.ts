@@ -174,7 +174,6 @@ export class Interpreter implements ParserHandler {
     this.finish(true);
     Object.assign(this.modes, new Modes());
     this.editor.autowrap = true;
-    this.editor.inserting = false;
   }
 }
 

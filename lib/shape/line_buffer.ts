@@ -89,8 +89,12 @@ export class LineBuffer {
     const length = codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
     if (this.#end - this.#lineStart + length > this.#maxLineBytes) this.endLine();
     this.#reserve(length);
+    if (length === 1) {
+      this.#bytes[this.#end++] = codePoint;
+      return;
+    }
     let shift = 6 * (length - 1);
-    this.#bytes[this.#end++] = length === 1 ? codePoint : (0xf00 >> length) | (codePoint >> shift);
+    this.#bytes[this.#end++] = (0xf00 >> length) | (codePoint >> shift);
     while ((shift -= 6) >= 0) this.#bytes[this.#end++] = 0x80 | ((codePoint >> shift) & 0x3f);
   }
 

@@ -146,6 +146,13 @@ export class LiveRows {
     this.#parked = this.#top = undefined;
   }
 
+  /** Gives up on a return to the parked rows, if any. */
+  settleParked(): void {
+    if (this.#parked === undefined) return;
+    for (const row of this.#parked.rows) this.#emit(row);
+    this.#parked = undefined;
+  }
+
   /** Makes the cursor's row the start of a line. */
   detach(): void {
     if (this.#y > 0) this.#rows[this.#y - 1]!.wraps = false;
@@ -221,10 +228,7 @@ export class LiveRows {
 
   #settle(count: number): void {
     if (count <= 0) return;
-    if (this.#parked !== undefined) {
-      for (const row of this.#parked.rows) this.#emit(row);
-      this.#parked = undefined;
-    }
+    this.settleParked();
     for (let left = count; left > 0; left--) this.#emit(this.#rows.shift()!);
     this.#y -= count;
     this.#passed += count;
