@@ -1,5 +1,5 @@
 import { NEWLINE } from "./char_set.ts";
-import { otherBytes, wordsOf } from "./words.ts";
+import { wordsOf } from "./words.ts";
 
 /** Below this many bytes, reading by words saves nothing. */
 const MIN_WORDWISE = 32;
@@ -35,4 +35,10 @@ function countWordwise(bytes: Uint8Array, start: number, end: number): number {
     others += (sums & 0xff) + (sums >> 8 & 0xff) + (sums >> 16 & 0xff) + (sums >>> 24);
   }
   return end - start - others;
+}
+
+/** A word with 1 in each byte where `word` has anything but `\n`, and 0 in the rest. */
+function otherBytes(word: number): number {
+  const differing = word ^ 0x0a0a0a0a;
+  return ((differing & 0x7f7f7f7f) + 0x7f7f7f7f | differing) >>> 7 & 0x01010101;
 }

@@ -1,7 +1,7 @@
 import { contains, MAX_CODE_POINT, NEWLINE } from "./char_set.ts";
-import { findNewline } from "./find_newline.ts";
+import { findNewline } from "./line_edges.ts";
 import { EDGE, Nfa, sideOf } from "./nfa.ts";
-import type { Syntax } from "./syntax.ts";
+import { isAnchored, type Syntax } from "./syntax.ts";
 
 // When either fills, the cache is emptied and built again from the state in hand.
 const MAX_CELLS = 1 << 21;
@@ -47,8 +47,8 @@ export class Dfa {
   }
 
   /**
-   * The first offset, `earliest` or later, at which a match ends, or -1. `from` is the start of a
-   * line and `to` is just past a `\n`.
+   * The first offset, `earliest` or later, at which a match ends, or -1. `from` is taken for the
+   * start of a line and `to` is just past a `\n`.
    */
   find(bytes: Uint8Array, { from, to, earliest }: Search): number {
     const cells = this.#cells;
@@ -93,6 +93,7 @@ export class Dfa {
     return this.#cells[row + column] ||= this.#step(state, codePoint);
   }
 
+  /** Characters share a column when they are in the same sets and alike to assertions. */
   #classify(codePoint: number): number {
     let signature = `${sideOf(codePoint)}`;
     this.#nfa.sets.forEach((set, index) => {
@@ -160,11 +161,4 @@ interface Search {
   from: number;
   to: number;
   earliest: number;
-}
-
-/** True only if every match begins at the start of the line. */
-function isAnchored(node: Syntax): boolean {
-  if (node.kind === "choice") return node.parts.every(isAnchored);
-  if (node.kind === "sequence") return node.parts.length > 0 && isAnchored(node.parts[0]!);
-  return node.kind === "line-start";
 }

@@ -52,7 +52,10 @@ export class Filter {
     });
   }
 
-  /** An offset in the first line that may match, or -1. `from` is the start of a line. */
+  /**
+   * The offset of the last byte of the first hit, or -1. `from` is the start of a line, and counts
+   * as a hit if the `\n` before it is one.
+   */
   find(bytes: Uint8Array, from: number): number {
     const words = wordsOf(bytes), base = bytes.byteOffset;
     const byByte = this.#byByte, byPair = this.#byPair, lanes = this.#lanes, ends = this.#ends;

@@ -12,9 +12,3 @@ export function wordsOf(bytes: Uint8Array): Int32Array {
   }
   return words;
 }
-
-/** A word with 1 in each byte where `word` has anything but `\n`, and 0 in the rest. */
-export function otherBytes(word: number): number {
-  const differing = word ^ 0x0a0a0a0a;
-  return ((differing & 0x7f7f7f7f) + 0x7f7f7f7f | differing) >>> 7 & 0x01010101;
-}

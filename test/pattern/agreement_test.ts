@@ -41,6 +41,8 @@ const line = fc.oneof(
   joined(fc.constantFrom(...LETTERS), 8),
   joined(fc.constantFrom(..."ab"), 8),
   joined(fc.constantFrom(...LETTERS), 40),
+  fc.tuple(fc.constantFrom(..."a 错😀"), fc.nat(60), joined(fc.constantFrom(...LETTERS), 8))
+    .map(([filler, count, tail]) => filler.repeat(count) + tail),
 );
 const text = fc.record({
   lines: fc.array(line, { maxLength: 25, size: "max" }),
@@ -126,7 +128,9 @@ Deno.test("with `after`, a match counts only if it ends beyond that index", asyn
 });
 
 Deno.test("matches stay right while the automaton's cache overflows", async () => {
-  const noise = [...fc.sample(fc.constantFrom("a", "b"), runs(300_000))].join("");
+  let state = SEED;
+  const coin = () => (state = state * 48271 % 0x7fffffff) & 64 ? "a" : "b";
+  const noise = Array.from({ length: 300_000 }, coin).join("");
   const lines = noise.match(/.{100}/g).map((line) => `${line}c`);
   await assertAgrees("a[ab]{24}c", {}, { lines, offset: 0 });
 });

@@ -8,6 +8,7 @@ export function findNewline(bytes: Uint8Array, from: number): number {
 
 /** The offset at which the line that holds `at` starts. */
 export function findLineStart(bytes: Uint8Array, at: number): number {
-  while (at > 0 && bytes[at - 1] !== NEWLINE) at--;
-  return at;
+  // A native call is faster on a long way, and slower on a short one.
+  for (const near = Math.max(at - 16, 0); at > near; at--) if (bytes[at - 1] === NEWLINE) return at;
+  return at === 0 ? 0 : bytes.lastIndexOf(NEWLINE, at - 1) + 1;
 }
