@@ -71,6 +71,16 @@ Deno.test("everyday patterns match the lines that re2js matches", () => agreesOn
 
 Deno.test("flags, Unicode classes and escapes match as in re2js", () => agreesOn(any, 700));
 
+Deno.test("anchors may be doubled, repeated and grouped", async () => {
+  const pieces = words(String.raw`^ $ a \b ^+ $* (^|a) (a$|b)`);
+  const text = { lines: ["", "a", "aa", "ba", "ab", " a "], offset: 0 };
+  for (const first of pieces) {
+    for (const second of pieces) {
+      for (const third of pieces) await assertAgrees(first + second + third, {}, text);
+    }
+  }
+});
+
 Deno.test("a jumble of syntax is refused exactly when re2js refuses it", () => {
   const scraps = words(String.raw`( ) (?: (?i) (? [ [^ ] - { } {1} {2,1} {01} {1001} , * + ? | \ \d
     \b \1 \- \pL a b z 1 ^ $ . [: :] é`);
