@@ -1,9 +1,5 @@
 // The npm build of @std has no types, so the few functions in use are declared here.
 
-declare module "@std/cli/unicode-width" {
-  export function unicodeWidth(text: string): number;
-}
-
 declare module "@std/path/dirname" {
   export function dirname(path: string): string;
 }

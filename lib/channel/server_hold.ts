@@ -1,0 +1,71 @@
+import { PairmuxError } from "../system/errors.ts";
+import { attempt } from "../system/files.ts";
+import { decode, randomId } from "../system/text.ts";
+import { abortable, sleep, within } from "../system/time.ts";
+import { commandList, serverEnvironment } from "../tmux/client.ts";
+import { type ServerPlace, startingCommand } from "../tmux/server.ts";
+
+const MOST_TRIES = 20;
+const RELEASE_MS = 300;
+
+/**
+ * Keeps the tmux server running, and tells when it is lost. It is a control client with a session
+ * of its own, which ends with our end of its stdin: a waiter that is killed leaves nothing behind.
+ */
+export class ServerHold {
+  readonly lost: Promise<unknown>;
+  readonly #client: Deno.ChildProcess;
+  readonly #output: ReadableStreamDefaultReader<Uint8Array>;
+
+  private constructor([program, ...args]: string[]) {
+    const commands = [
+      ["new-session", "-s", `~hold-${randomId(8)}`, "read _"],
+      ["set", "destroy-unattached", "on"],
+      ["display", "-p", "holding"],
+    ];
+    this.#client = new Deno.Command(program!, {
+      args: [...args, "-C", ...commandList(commands)],
+      cwd: "/",
+      env: serverEnvironment(),
+      clearEnv: true,
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "null",
+    }).spawn();
+    this.#output = this.#client.stdout.getReader();
+    this.lost = this.#client.status;
+  }
+
+  static async take(place: ServerPlace, signal: AbortSignal): Promise<ServerHold> {
+    // A server that is just exiting turns a client away.
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const hold = new ServerHold(await startingCommand(place, signal));
+      const held = await abortable(hold.#confirm(), signal).catch(() => false);
+      if (held) return hold;
+      await hold.release();
+      await sleep(20, signal);
+    }
+    throw new PairmuxError("E_TMUX", "cannot start the tmux server", { command: "doctor" });
+  }
+
+  async release(): Promise<void> {
+    await this.#client.stdin.close().catch(() => {});
+    if (!await within(RELEASE_MS, (signal) => abortable(this.lost, signal))) {
+      attempt(() => this.#client.kill("SIGKILL"));
+    }
+    await Promise.allSettled([this.lost, this.#output.cancel()]);
+  }
+
+  async #confirm(): Promise<boolean> {
+    for (let text = ""; !/^holding$/m.test(text);) {
+      const { value } = await this.#output.read();
+      if (!value) return false;
+      text += decode(value);
+    }
+    // tmux goes on reporting other sessions, and drops a control client that doesn't read.
+    (async () => {
+      while (!(await this.#output.read()).done);
+    })().catch(() => {});
+    return true;
+  }
+}

@@ -1,0 +1,113 @@
+/**
+ * Splits a command line. A flag's value may start with a dash and flags may precede the command,
+ * which is why this is not `parseArgs` from @std/cli.
+ */
+import { type CommandRecord, type Naming, unknownFlag, usageError } from "../flags/record.ts";
+import {
+  type Flag,
+  type FlagName,
+  FLAGS,
+  type Given,
+  GLOBAL_FLAGS,
+  spell,
+} from "../flags/table.ts";
+import { quote, quoteIfNeeded } from "../shell/quote.ts";
+import { badArgs } from "../system/errors.ts";
+
+export interface Words {
+  operands: string[];
+  /** `value` is missing only if the line ended where one was due. */
+  flags: { typed: string; name: string; value: string | undefined }[];
+}
+
+const SHORT: Record<string, string> = {
+  "-h": "--help",
+  "-V": "--version",
+  "-i": "--ignore-case",
+  "-f": "--follow",
+};
+
+/** Never fails, so that even a faulty line can be answered in the form that it asks for. */
+export function split(argv: string[]): Words {
+  const words: Words = { operands: [], flags: [] };
+  for (let at = 0; at < argv.length; at++) {
+    const word = argv[at]!;
+    if (word === "--") return { ...words, operands: [...words.operands, ...argv.slice(at + 1)] };
+    const match = /^(--?[a-z][\w-]*)(?:=(.*))?$/is.exec(
+      Object.hasOwn(SHORT, word) ? SHORT[word]! : word,
+    );
+    if (!match) {
+      words.operands.push(word);
+      continue;
+    }
+    const typed = match[1]!;
+    const name = typed.toLowerCase().replace(/^--/, "").replace(
+      /(?<=.)[-_](.)/g,
+      (_, letter) => letter.toUpperCase(),
+    );
+    const takesValue = Object.hasOwn(FLAGS, name) &&
+      (FLAGS[name as FlagName] as Flag).kind !== "switch";
+    words.flags.push({ typed, name, value: match[2] ?? (takesValue ? argv[++at] : "true") });
+  }
+  return words;
+}
+
+export const cliName: Naming = (name, { operands, flags }) =>
+  operands.includes(name as FlagName) && !flags.includes(name as FlagName)
+    ? FLAGS[name as FlagName].value!
+    : `--${spell(name)}`;
+
+/** Gives each word to its flag or operand. The global flags are the caller's to read. */
+export function assign(record: CommandRecord, { operands, flags }: Words): Given {
+  const given: Given = {};
+  for (const { typed, name: spelled, value } of flags) {
+    const name =
+      (spelled === "cmd" && record.flags.includes("program") ? "program" : spelled) as FlagName;
+    if (value === undefined) throw usageError(record, `${typed} needs a value`);
+    if ((GLOBAL_FLAGS as string[]).includes(name)) continue;
+    if (!record.flags.includes(name)) {
+      throw unknownFlag(
+        record,
+        typed,
+        [...record.flags, ...GLOBAL_FLAGS].map((one) => `--${spell(one)}`),
+      );
+    }
+    const flag: Flag = FLAGS[name];
+    if (flag.repeats) given[name] = [...given[name] as string[] ?? [], value];
+    // A later setting overrides an earlier one, but input or a condition would be lost silently.
+    else if (name in given && given[name] !== value && !OVERRIDABLE.includes(flag.kind)) {
+      throw usageError(record, `${typed} can be given only once`);
+    } else given[name] = value;
+  }
+  const last = record.operands.at(-1);
+  const extra = operands.slice(record.operands.length);
+  if (extra.length > 0 && last !== "terminals") throw tooManyWords(record, operands);
+  record.operands.slice(0, operands.length).forEach((name, index) => {
+    if (name in given) throw usageError(record, `${cliName(name, record)} is given twice`);
+    given[name] = name === "terminals" ? operands.slice(index) : operands[index];
+  });
+  return given;
+}
+
+const OVERRIDABLE = ["switch", "deadline", "duration", "count", "bytes"];
+
+function tooManyWords(record: CommandRecord, operands: string[]): Error {
+  const count = record.operands.length;
+  const last = record.operands.at(-1);
+  if (last !== "command" && last !== "message") {
+    const advice = record.name === "send" ? "; text goes in --text, and keys in --key" : "";
+    return usageError(
+      record,
+      `${record.name} takes no argument ${quote(operands[count]!.slice(0, 80))}${advice}`,
+    );
+  }
+  const text = operands.slice(count - 1).map(last === "command" ? quoteIfNeeded : String).join(" ");
+  const line = [
+    "pairmux",
+    record.name,
+    ...operands.slice(0, count - 1).map(quoteIfNeeded),
+    quote(text),
+  ].join(" ");
+  const verdict = last === "command" ? " (the input was not delivered)" : "";
+  return badArgs(`the ${last} must be one quoted word, as in: ${line}${verdict}`, line);
+}

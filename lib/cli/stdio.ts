@@ -1,0 +1,44 @@
+import { badArgs } from "../system/errors.ts";
+import { writeAll } from "../system/files.ts";
+import { KIB, MAX_INPUT_BYTES } from "../system/limits.ts";
+import { concat, encode } from "../system/text.ts";
+
+type Stream = { writeSync(bytes: Uint8Array): number };
+
+/** Writes all of it, however slow the reader. If the reader has gone, the process ends quietly. */
+export function print(data: string | Uint8Array, stream: Stream = Deno.stdout): void {
+  try {
+    writeAll(stream, typeof data === "string" ? encode(data) : data);
+  } catch (error) {
+    if (error instanceof Deno.errors.BrokenPipe) Deno.exit(0);
+    throw error;
+  }
+}
+
+export function printError(text: string): void {
+  print(text, Deno.stderr);
+}
+
+export function usesColour(stream: { isTerminal(): boolean }): boolean {
+  return stream.isTerminal() && !Deno.env.get("NO_COLOR") && Deno.env.get("TERM") !== "dumb";
+}
+
+/** Reads standard input as text, without a BOM and with plain newlines. */
+export async function readInput(): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  const buffer = new Uint8Array(256 * KIB);
+  for (let total = 0, count; (count = await Deno.stdin.read(buffer)) !== null;) {
+    if ((total += count) > MAX_INPUT_BYTES) {
+      throw badArgs("standard input is over the limit of 16 MiB (the input was not delivered)");
+    }
+    chunks.push(buffer.slice(0, count));
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(concat(chunks)).replaceAll(
+      "\r\n",
+      "\n",
+    );
+  } catch {
+    throw badArgs("standard input is not UTF-8 text (the input was not delivered)");
+  }
+}

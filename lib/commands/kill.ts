@@ -1,0 +1,56 @@
+import { type CommandRecord, usageError } from "../flags/record.ts";
+import type { Args } from "../flags/table.ts";
+import type { Context } from "../reply/context.ts";
+import type { Draft } from "../reply/reply.ts";
+import { summaryOf } from "../reply/status.ts";
+import { PairmuxError } from "../system/errors.ts";
+import { withChildren } from "../terminal/family.ts";
+import { Link } from "../terminal/link.ts";
+import { requireState, storedState } from "../terminal/stored_state.ts";
+import { terminate } from "../terminal/terminate.ts";
+
+export const record: CommandRecord = {
+  name: "kill",
+  summary: "End terminals, their child terminals and every process they started",
+  details: "Processes get TERM, and two seconds later KILL. Any that survives is named. The " +
+    "journal is kept. From inside a terminal, --all means the terminals below that one.",
+  operands: ["terminals"],
+  required: 0,
+  flags: ["all"],
+  statuses: ["killed"],
+  examples: ["kill web", "kill web db", "kill --all"],
+};
+
+export async function operate({ terminals: names, all }: Args, { home }: Context): Promise<Draft> {
+  if (!names === !all) throw usageError(record, "kill needs either terminals' names or --all");
+  const named = names?.map((name) => requireState(home, name));
+  const everyone = home.terminalNames().flatMap((name) => storedState(home, name) ?? []);
+  const { inside } = home;
+  const roots = named ?? everyone.filter(({ parent }) => !inside || parent === inside);
+  const doomed = withChildren(roots, everyone).filter(({ name }) => named || name !== inside);
+
+  // Our own terminal may be among them, and its hang-up must not stop the job half done.
+  const carryOn = (): void => {};
+  if (inside) Deno.addSignalListener("SIGHUP", carryOn);
+  const survivors = await terminate(home, doomed)
+    .finally(() => inside && Deno.removeSignalListener("SIGHUP", carryOn));
+
+  const killed = await Promise.all(
+    doomed.filter(({ name, phase }) => phase !== "dead" || names?.includes(name)).map((state) => {
+      const link = new Link(home, state.name, { ...state, protocol: 0 });
+      return link.refresh().finally(() => link.close());
+    }),
+  );
+  const living = killed.find(({ phase }) => phase !== "dead");
+  if (living) {
+    throw new PairmuxError("E_INTERNAL", `terminal "${living.name}" could not be ended from here`, {
+      command: "doctor",
+    });
+  }
+  return {
+    status: "killed",
+    terminal: names?.length === 1 ? names[0] : undefined,
+    terminals: killed.length > 1 || all ? killed.map((state) => summaryOf(home, state)) : undefined,
+    survivors: survivors.map(({ pid, name }) => ({ pid, name })),
+  };
+}

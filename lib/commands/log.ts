@@ -1,0 +1,141 @@
+import { type CommandRecord, usageError } from "../flags/record.ts";
+import type { Args, Given } from "../flags/table.ts";
+import { page, type Selection } from "../log/page.ts";
+import type { Context } from "../reply/context.ts";
+import { outputOf } from "../reply/output.ts";
+import type { Draft } from "../reply/reply.ts";
+import { callOn, noSuchCommand } from "../reply/status.ts";
+import { MIB } from "../system/limits.ts";
+import { Link } from "../terminal/link.ts";
+import { View } from "../terminal/view.ts";
+
+export const record: CommandRecord = {
+  name: "log",
+  summary: "Read or search a terminal's journal, live or dead",
+  details: "With no selector it shows the last 500 lines of the last 4 MiB. A selector is " +
+    "complete and streamed, however large; when a bound cuts one, next has the following page. " +
+    "--cmd and --range narrow --grep and --cmds. Context lines are LINE-text. --follow prints " +
+    "whole lines until the terminal, the command or the range ends.",
+  operands: ["terminal"],
+  required: 1,
+  flags: [
+    ...["cmd", "range", "grep", "context", "max", "fixed", "ignoreCase", "cmds"] as const,
+    ...["head", "tail", "maxBytes", "skip", "follow", "cast", "raw"] as const,
+  ],
+  meanings: { cmd: "That command's output: an id, or last", max: "Stop after this many matches" },
+  statuses: ["ok"],
+  examples: [
+    "log build --cmd last",
+    "log build --grep 'error|FAIL' --context 2",
+    "log build --range 400:460",
+    "log web --follow",
+  ],
+};
+
+const BARE = { lines: 500, bytes: 4 * MIB };
+
+export async function operate(args: Args, context: Context): Promise<Draft> {
+  refuseConflicts(args);
+  const link = new Link(context.home, args.terminal!);
+  let view: View | undefined;
+  let draft: Draft | undefined;
+  try {
+    // At a prompt the files have everything. Otherwise the recorder may hold an unfinished line.
+    if (args.follow) await link.refresh({ signal: context.signal, subscribe: "output" });
+    else if (link.state.phase !== "idle") await link.refresh(context);
+    view = new View(link.folder, link.state);
+    return draft = await select(view, { link, args, context });
+  } finally {
+    view?.close();
+    if (!draft || !args.follow) await link.close();
+  }
+}
+
+function refuseConflicts(args: Args): void {
+  const kinds = (["grep", "cmds", "cast"] as const).filter((name) => args[name] !== undefined);
+  const conflict = kinds.length > 1
+    ? `--${kinds[0]} can't go with --${kinds[1]}`
+    : args.cast && (args.cmd ?? args.range ?? args.head ?? args.tail) !== undefined
+    ? "--cast gives the whole recording, and takes no selector"
+    : args.follow && (args.cmds ?? args.cast ?? args.head ?? args.maxBytes) !== undefined
+    ? "--follow can't go with --cmds, --cast, --head or --max-bytes"
+    : args.grep === undefined &&
+      (args.context ?? (args.cmds ? undefined : args.max)) !== undefined &&
+      "--context and --max need --grep";
+  if (conflict) throw usageError(record, conflict);
+}
+
+async function select(
+  view: View,
+  { link, args, context }: { link: Link; args: Args; context: Context },
+): Promise<Draft> {
+  const { name, mode } = view.state;
+  const selection = selectionOf(view, args, context.given);
+  const { command, span } = selection;
+  const draft: Draft = { status: "ok", terminal: name, mode, exit_code: command?.exitCode };
+  if (command) Object.assign(draft, { duration_ms: command.durationMs, cmd: command.id });
+  const bare = (args.cmd ?? args.range ?? args.grep ?? args.head ?? args.tail) === undefined;
+  const searching = args.grep === undefined ? undefined : await import("../log/search.ts");
+  const grep = await searching?.grepFor(view, args, context.signal);
+
+  if (args.follow) {
+    const kept = Math.max(
+      span.from.lines,
+      view.settled.lines - (args.tail ?? (bare ? BARE.lines : Infinity)),
+    );
+    const from = view.locate({ offset: view.settled.offset, lines: kept });
+    const { follow } = await import("../log/follow.ts");
+    const lastLine = args.range?.last ?? Infinity;
+    draft.body = follow(draft, {
+      link,
+      view,
+      from,
+      lastLine,
+      command: command?.id,
+      grep,
+      ...context,
+    });
+    return draft;
+  }
+  if (grep) return searching!.search(draft, { grep, selection, args });
+  if (args.cast) return { ...draft, body: (await import("../log/cast.ts")).castOf(view) };
+  if (args.cmds) {
+    return {
+      ...draft,
+      ...(await import("../log/command_list.ts")).commandList(view, selection, args),
+    };
+  }
+  if (!bare || context.complete && args.maxBytes === undefined) {
+    return { ...draft, ...page(view, selection, args) };
+  }
+  const bounds = { head: 0, tail: BARE.lines, maxBytes: args.maxBytes ?? BARE.bytes };
+  return { ...draft, ...outputOf(view, span, { bounds, getFull: selection.whole }) };
+}
+
+function selectionOf(view: View, { cmd, range, grep, cmds }: Args, given: Given): Selection {
+  const command = cmd === undefined ? undefined : view.command(cmd);
+  if (cmd !== undefined && !command) throw noSuchCommand(view.state, cmd);
+  const span = command ? view.outputOf(command) : view.all;
+  if (range && range.first - 1 > span.from.lines) span.from = view.lineEnd(range.first - 1);
+  if (range && range.last < span.to.lines) span.to = view.lineEnd(range.last);
+  if (span.to.offset < span.from.offset) span.to = span.from;
+
+  const { terminal: _terminal, head, tail, max, maxBytes, skip: _skip, ...selectors } = given;
+  const call = (more: Given): ReturnType<typeof callOn> =>
+    callOn(view.state.name, "log", { ...selectors, cmd: command?.id, ...more });
+  const unselected = (cmd ?? range ?? grep ?? cmds) === undefined;
+  return {
+    span,
+    command,
+    whole: call(unselected ? { range: "1:end" } : {}),
+    again: ({ first = range?.first ?? 1, last = range?.last ?? Infinity, skip }) =>
+      call({
+        range: `${first}:${last === Infinity ? "end" : last}`,
+        skip,
+        head,
+        tail,
+        max,
+        maxBytes,
+      }),
+  };
+}

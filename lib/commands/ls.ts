@@ -1,0 +1,22 @@
+import type { CommandRecord } from "../flags/record.ts";
+import type { Args } from "../flags/table.ts";
+import type { Context } from "../reply/context.ts";
+import type { Draft } from "../reply/reply.ts";
+import { summaryOf } from "../reply/status.ts";
+import { asTree } from "../terminal/family.ts";
+import { observeAll } from "../terminal/observe.ts";
+
+export const record: CommandRecord = {
+  name: "ls",
+  summary: "List the terminals, live and dead",
+  operands: [],
+  required: 0,
+  flags: ["tree"],
+  statuses: ["ok"],
+  examples: ["ls", "ls --tree"],
+};
+
+export async function operate({ tree }: Args, { home, signal }: Context): Promise<Draft> {
+  const terminals = (await observeAll(home, signal)).map((state) => summaryOf(home, state));
+  return { status: "ok", terminals: tree ? asTree(terminals) : terminals };
+}

@@ -1,0 +1,114 @@
+import type { CommandRecord } from "../flags/record.ts";
+import { type Args, OPEN_FLAGS } from "../flags/table.ts";
+import type { TerminalState } from "../protocol/state.ts";
+import type { Context } from "../reply/context.ts";
+import { boundsFor, outputOf, PROGRESS_LINES } from "../reply/output.ts";
+import type { Draft } from "../reply/reply.ts";
+import { callOn, promptParts, runHint } from "../reply/status.ts";
+import { PairmuxError } from "../system/errors.ts";
+import { within } from "../system/time.ts";
+import { cursorAt, formatCursor } from "../terminal/cursor.ts";
+import type { Home } from "../terminal/home.ts";
+import type { Link } from "../terminal/link.ts";
+import { openTerminal } from "../terminal/open.ts";
+import { withView } from "../terminal/view.ts";
+
+export const record: CommandRecord = {
+  name: "new",
+  summary: "Open a terminal",
+  details: "It gets the caller's directory and environment, the user's rc files, and pagers set " +
+    "to cat. The call returns once the shell is ready, or an rc file asks a question. A dead " +
+    "terminal's name can be reused: its journal, line numbers and command ids carry on.",
+  operands: ["name"],
+  required: 0,
+  flags: ["name", ...OPEN_FLAGS, "program", "timeout"],
+  defaults: { timeout: "30s" },
+  statuses: ["created", "awaiting-input", "timeout"],
+  examples: ["new --name build", "new --name py --cmd python3", "new --name ci --no-rc --env CI=1"],
+};
+
+/** Starting tmux and a recorder is not given up sooner, as that would leave them half made. */
+const SHORTEST_START_MS = 2000;
+
+export async function operate(args: Args, context: Context): Promise<Draft> {
+  const link = await openReady(args.name, { args, context, deadline: Date.now() + args.timeout! });
+  try {
+    const { state } = link;
+    const draft = { terminal: state.name, mode: state.mode };
+    if (state.phase !== "starting") {
+      const next = state.program ? callOn(state.name, "wait", { done: true }) : runHint(state.name);
+      return { status: "created", ...draft, next: [next] };
+    }
+    if (state.prompt) link.tell("report", { prompt: state.question?.id });
+    return {
+      status: state.prompt ? "awaiting-input" : "timeout",
+      ...draft,
+      ...withView(
+        link,
+        (view) => outputOf(view, view.all, { bounds: boundsFor({}, PROGRESS_LINES) }),
+      ),
+      cursor: formatCursor(cursorAt(state)),
+      next: [callOn(state.name, "wait")],
+      ...promptParts(context.home, state),
+    };
+  } finally {
+    await link.close();
+  }
+}
+
+/** Opens a terminal, and waits until it is ready, asks a question or has taken too long. */
+export async function openReady(
+  name: string | undefined,
+  { args, context, deadline }: { args: Args; context: Context; deadline: number },
+): Promise<Link> {
+  const link = await within(
+    Math.max(SHORTEST_START_MS, deadline - Date.now()),
+    (signal) => openFree(context.home, { ...args, name, signal }),
+    context.signal,
+  );
+  if (!link) {
+    throw new PairmuxError(
+      "E_TMUX",
+      "the terminal did not start in time; is the tmux server stopped?",
+      {
+        command: "doctor",
+      },
+    );
+  }
+  const settled = ({ phase, prompt }: TerminalState): boolean => phase !== "starting" || !!prompt;
+  try {
+    await link.refresh({ signal: context.signal, subscribe: "state" });
+    await link.changes.until(() => settled(link.state), deadline - Date.now(), context.signal);
+    if (link.dead && !link.state.program) throw diedStarting(link);
+    return link;
+  } catch (error) {
+    await link.close();
+    throw error;
+  }
+}
+
+/** Opens under the given name, or under the first default name that has never been used. */
+async function openFree(home: Home, options: Args & { signal: AbortSignal }): Promise<Link> {
+  if (options.name) return openTerminal(home, { ...options, name: options.name });
+  const used = new Set(home.terminalNames());
+  for (let number = 1;; number++) {
+    if (used.has(`t${number}`)) continue;
+    try {
+      return await openTerminal(home, { ...options, name: `t${number}` });
+    } catch (error) {
+      if (!(error instanceof PairmuxError && error.code === "E_EXISTS")) throw error;
+    }
+  }
+}
+
+function diedStarting(link: Link): PairmuxError {
+  const bounds = { head: 0, tail: 3, maxBytes: 500 };
+  const { output } = withView(link, (view) => outputOf(view, view.all, { bounds }));
+  return new PairmuxError(
+    "E_DEAD",
+    `the shell exited as it started (code ${link.state.exitCode ?? "unknown"})${
+      output ? `: ${output}` : ""
+    }`,
+    { command: "new", args: { name: link.name, noRc: true } },
+  );
+}

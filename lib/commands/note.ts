@@ -1,0 +1,23 @@
+import type { CommandRecord } from "../flags/record.ts";
+import type { Args } from "../flags/table.ts";
+import type { Context } from "../reply/context.ts";
+import type { Draft } from "../reply/reply.ts";
+import { ask, withLink } from "../terminal/link.ts";
+
+export const record: CommandRecord = {
+  name: "note",
+  summary: "Leave a note for whoever drives a terminal",
+  details: "The next run or wait delivers it, once. peek shows it and leaves it.",
+  operands: ["terminal", "message"],
+  required: 2,
+  flags: [],
+  statuses: ["noted"],
+  examples: ["note build 'I fixed the certificate; try again'"],
+};
+
+export function operate({ terminal, message }: Args, { home, signal }: Context): Promise<Draft> {
+  return withLink(home, terminal!, async (link) => {
+    await ask(link, ["note", { text: message! }], signal);
+    return { status: "noted", terminal };
+  });
+}

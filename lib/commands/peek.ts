@@ -1,0 +1,84 @@
+import { type CommandRecord, usageError } from "../flags/record.ts";
+import type { Args } from "../flags/table.ts";
+import { lastExitCode, statusOf } from "../protocol/state.ts";
+import type { Context } from "../reply/context.ts";
+import { boundsFor, type Output, outputOf } from "../reply/output.ts";
+import type { Draft } from "../reply/reply.ts";
+import { callOn, promptParts } from "../reply/status.ts";
+import { badArgs, messageOf } from "../system/errors.ts";
+import { userPath, writePrivate } from "../system/files.ts";
+import { DEFAULT_INLINE_BYTES } from "../system/limits.ts";
+import { clip } from "../system/text.ts";
+import { cursorAt, formatCursor, resolveSince, spanAfter } from "../terminal/cursor.ts";
+import { ask, type Link, withLink } from "../terminal/link.ts";
+import { peekNotes } from "../terminal/notes.ts";
+import { withView } from "../terminal/view.ts";
+
+export const record: CommandRecord = {
+  name: "peek",
+  summary: "Look at a terminal without blocking or changing it",
+  details:
+    "It shows the last 60 lines, the unfinished one included, from at most the last 64 KiB. " +
+    "--screen shows what a person would see, which is the way to read a full-screen program.",
+  operands: ["terminal"],
+  required: 1,
+  flags: ["tail", "since", "maxBytes", "screen", "ansi", "svg", "raw"],
+  statuses: ["idle", "running", "awaiting-input", "dead"],
+  examples: ["peek build", "peek build --tail 5", "peek ed --screen --svg ed.svg"],
+};
+
+const TAIL_LINES = 60;
+
+export function operate(args: Args, context: Context): Promise<Draft> {
+  const onScreen = args.screen || args.ansi || args.svg !== undefined;
+  if (onScreen && args.since) throw usageError(record, "--since can't go with --screen");
+  return withLink(context.home, args.terminal!, async (link) => {
+    await link.refresh(context);
+    const screen = onScreen && (!link.dead || args.svg)
+      ? await screenOf(link, args, context)
+      : undefined;
+    const { state } = link;
+    return withView(link, (view) => {
+      const span = args.since ? spanAfter(resolveSince(args.since, view), view) : view.all;
+      const bounds = boundsFor(args, {
+        tail: TAIL_LINES,
+        complete: context.complete && !!args.since,
+      });
+      const getFull = callOn(state.name, "log", { range: `${span.from.lines + 1}:end` });
+      return {
+        status: statusOf(state),
+        terminal: state.name,
+        mode: state.mode,
+        exit_code: lastExitCode(state),
+        ...screen ?? outputOf(view, span, { bounds, getFull }),
+        cmd: state.running.at(-1)?.id,
+        cursor: formatCursor(cursorAt(state, { offset: view.settled.offset })),
+        notes: peekNotes(link.folder, state),
+        ...promptParts(context.home, state),
+      };
+    });
+  });
+}
+
+async function screenOf(link: Link, args: Args, { signal, complete }: Context): Promise<Output> {
+  const capture = (ansi?: boolean): Promise<string> => ask(link, ["screen", { ansi }], signal);
+  const [text, drawn] = await Promise.all([capture(args.ansi), args.svg && capture(true)]);
+  if (args.svg) {
+    const svg = (await import("../screen/svg.ts")).renderSvg(drawn!, link.state.size);
+    try {
+      writePrivate(userPath(args.svg), svg);
+    } catch (error) {
+      throw badArgs(`cannot write ${args.svg}: ${messageOf(error)}`);
+    }
+  }
+  const whole = text.trimEnd().split("\n").slice(
+    args.tail === undefined ? 0 : -args.tail || Infinity,
+  ).join("\n");
+  const output = clip(whole, args.maxBytes ?? (complete ? Infinity : DEFAULT_INLINE_BYTES));
+  const get_full = callOn(link.name, "peek", {
+    screen: true,
+    ansi: args.ansi,
+    maxBytes: 3 * whole.length,
+  });
+  return { output, truncated: output === whole ? undefined : { get_full } };
+}

@@ -1,0 +1,23 @@
+import { type CommandRecord, usageError } from "../flags/record.ts";
+import type { Args } from "../flags/table.ts";
+import type { Context } from "../reply/context.ts";
+import type { Draft } from "../reply/reply.ts";
+import { operate as note } from "./note.ts";
+
+export const record: CommandRecord = {
+  name: "report",
+  summary: "From inside a terminal, leave a note for whoever drives it",
+  operands: ["message"],
+  required: 1,
+  flags: [],
+  statuses: ["noted"],
+  examples: ["report 'migration finished'"],
+};
+
+export function operate({ message }: Args, context: Context): Promise<Draft> {
+  const terminal = context.home.inside;
+  if (!terminal) {
+    throw usageError(record, "report works only inside a pairmux terminal; elsewhere use note");
+  }
+  return note({ terminal, message }, context);
+}

@@ -1,0 +1,103 @@
+import { type CommandRecord, usageError } from "../flags/record.ts";
+import { type Args, OPEN_FLAGS, WAIT_FLAGS } from "../flags/table.ts";
+import type { Context } from "../reply/context.ts";
+import type { Draft } from "../reply/reply.ts";
+import { badArgs, PairmuxError } from "../system/errors.ts";
+import { Link } from "../terminal/link.ts";
+import { hasRecorder, storedState } from "../terminal/stored_state.ts";
+import { armed, awaitReply, type Waiting } from "../wait/await_reply.ts";
+import { deliver, withVerdict } from "../wait/deliver.ts";
+import { conditionsIn, planFor } from "../wait/plan.ts";
+import { Scope } from "../wait/scope.ts";
+
+export const record: CommandRecord = {
+  name: "run",
+  summary: "Run a command, and block until it ends, asks for input or the deadline passes",
+  details:
+    "The command runs in the terminal's own shell, so cd, export and functions last. Quote " +
+    "it as one word, or give - to read it from standard input. At the deadline it keeps running. " +
+    "A condition is armed before the command is typed, and ends the call in its place. The reply " +
+    "has the first 50 and last 200 lines, within 64 KiB. --create takes the flags of new.",
+  operands: ["terminal", "command"],
+  required: 2,
+  flags: ["create", "replace", "nested", ...WAIT_FLAGS, ...OPEN_FLAGS],
+  defaults: { timeout: "60s" },
+  statuses: ["done", "running", "awaiting-input", "dead", "or a condition's"],
+  examples: [
+    "run build 'make test' --create",
+    "run web 'npm run dev' --port 3000",
+    "run web 'npm run dev' --replace --pattern 'ready in'",
+    "run build 'git rev-parse HEAD' --raw --check",
+  ],
+};
+
+export async function operate(args: Args, context: Context): Promise<Draft> {
+  const deadline = Date.now() + args.timeout!;
+  let link: Link | undefined;
+  let delivered = false;
+  try {
+    const command = commandText(args);
+    const plan = await planFor(conditionsIn(args).length > 0 ? args : { ...args, done: true });
+    const waiting = { plan, context, deadline };
+    link = await linkFor(args, waiting);
+    if (args.replace) {
+      await (await import("../terminal/interrupt.ts")).interrupt(link, {
+        nested: args.nested,
+        ...context,
+      });
+      if (link.dead) link = await linkFor(args, waiting);
+    }
+    const target = link;
+    return await armed(waiting, async () => {
+      const held = await plan.outside?.sampleBefore(context.signal);
+      const id = await deliver(target, ["run", { command, nested: args.nested, held }], waiting);
+      delivered = true;
+      const scope = Scope.ofCommand(target, id);
+      return awaitReply([{ scope, doneId: id }], waiting);
+    });
+  } catch (error) {
+    throw withVerdict(error, delivered, context.signal);
+  } finally {
+    await link?.close();
+  }
+}
+
+function commandText(args: Args): string {
+  const stray = OPEN_FLAGS.find((name) => args[name] !== undefined);
+  if (stray && !args.create) {
+    throw usageError(record, "flags that set up a terminal, such as --cwd, need --create");
+  }
+  if (args.command!.trim() === "") throw usageError(record, "the command is empty");
+  if (args.command!.includes("\0")) {
+    throw usageError(record, "a shell can't take a NUL in a command");
+  }
+  return args.command!.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+}
+
+async function linkFor(args: Args, { context, deadline }: Waiting): Promise<Link> {
+  const { home } = context;
+  const name = args.terminal!;
+  if (!args.create) return new Link(home, name);
+  const stored = storedState(home, name);
+  let link = stored && new Link(home, name, stored);
+  if (link && !link.dead && !hasRecorder(link.state)) await link.refresh(context);
+  if (!link || link.dead) {
+    try {
+      return await (await import("./new.ts")).openReady(name, { args, context, deadline });
+    } catch (error) {
+      if (!(error instanceof PairmuxError && error.code === "E_EXISTS")) throw error;
+      link = new Link(home, name);
+    }
+  }
+  const { openedIn } = link.state;
+  if (args.cwd && (await import("../terminal/open.ts")).workingDirectory(args.cwd) !== openedIn) {
+    await link.close();
+    throw badArgs(
+      `terminal "${name}" was opened in ${openedIn}, not ${args.cwd}; use another name, or cd`,
+      {
+        command: "ls",
+      },
+    );
+  }
+  return link;
+}

@@ -1,0 +1,25 @@
+import { Channel } from "../channel/channel.ts";
+import type { CommandRecord } from "../flags/record.ts";
+import type { Args } from "../flags/table.ts";
+import type { Context } from "../reply/context.ts";
+import type { Draft } from "../reply/reply.ts";
+
+export const record: CommandRecord = {
+  name: "signal",
+  summary: "Signal a channel",
+  details: "It wakes every pairmux wait --channel and every plain tmux wait-for in a terminal. " +
+    "With no waiter it is remembered, once. Channel names keep their case, as in tmux.",
+  operands: ["channel"],
+  required: 1,
+  flags: ["drain"],
+  meanings: { channel: "The channel" },
+  statuses: ["signalled", "drained"],
+  examples: ["signal built", "signal built --drain"],
+};
+
+export async function operate(args: Args, context: Context): Promise<Draft> {
+  const channel = new Channel(context.home, args.channel!);
+  const signal = context.signal ?? new AbortController().signal;
+  await (args.drain ? channel.drain(signal) : channel.signal(signal));
+  return { status: args.drain ? "drained" : "signalled" };
+}

@@ -1,0 +1,17 @@
+import type { CommandRecord } from "../flags/record.ts";
+import type { Draft } from "../reply/reply.ts";
+import { VERSION } from "../system/version.ts";
+
+export const record: CommandRecord = {
+  name: "version",
+  summary: "Print the version",
+  operands: [],
+  required: 0,
+  flags: [],
+  statuses: ["ok"],
+  examples: ["version"],
+};
+
+export function operate(): Promise<Draft> {
+  return Promise.resolve({ status: "ok", output: `pairmux ${VERSION}` });
+}

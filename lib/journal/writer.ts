@@ -1,0 +1,167 @@
+import { attempt, makeFolder, remove, sizeOf, writePrivate } from "../system/files.ts";
+import { KIB, MAX_LINE_BYTES, MIB } from "../system/limits.ts";
+import { clip, encode, escapeControls, firstLine, NEWLINE } from "../system/text.ts";
+import { countLines } from "../pattern/count_lines.ts";
+import type { Command, CommandText } from "./command_index.ts";
+import { type OpenCommand, recover } from "./recovery.ts";
+import { EXTENSIONS, FORMAT_FILE, type Position, type Segment, segmentAt } from "./segment.ts";
+import { SegmentWriter } from "./segment_writer.ts";
+
+const MAX_SEGMENT_BYTES = 64 * MIB;
+const MAX_COMMAND_TEXT_BYTES = 64 * KIB;
+
+export interface WriterOptions {
+  /** The most disk to use, or 0 for no cap. */
+  maxBytes: number;
+  /** How far an earlier writer is known to have got. Numbers below it are never given again. */
+  reached?: { end: Position; lastCommand: number };
+  /** Called with text that the disk refused. */
+  onRefused(bytes: number, lines: number): void;
+}
+
+/** A journal's one writer. A disk that refuses a write costs that write, never the terminal. */
+export class JournalWriter {
+  end: Position;
+  lastCommand: number;
+  /** Commands that have not ended, outermost first. */
+  readonly open: OpenCommand[];
+  /** A line past this length goes on in the next. A small cap lowers it, so that lines fit. */
+  readonly maxLineBytes: number;
+  readonly #segmentBytes: number;
+  readonly #sealed: { segment: Segment; diskBytes: number }[];
+  #sealedBytes: number;
+  #current: SegmentWriter;
+
+  constructor(readonly folder: string, readonly options: WriterOptions) {
+    const cap = options.maxBytes || Infinity;
+    this.#segmentBytes = Math.min(MAX_SEGMENT_BYTES, Math.floor(cap / 8));
+    this.maxLineBytes = Math.min(MAX_LINE_BYTES, this.#segmentBytes);
+    makeFolder(folder);
+    const found = recover(folder);
+    writePrivate(`${folder}/${FORMAT_FILE}`, "");
+    this.open = found.open;
+    this.lastCommand = Math.max(found.lastCommand, options.reached?.lastCommand ?? 0);
+    this.end = [found.end, found.claimed, options.reached?.end ?? found.end]
+      .reduce((furthest, next) => next.offset > furthest.offset ? next : furthest);
+
+    const newest = found.segments.pop();
+    this.#sealed = found.segments.map((segment) => ({
+      segment,
+      diskBytes: EXTENSIONS.reduce((sum, extension) => sum + sizeOf(segment.stem + extension), 0),
+    }));
+    this.#sealedBytes = this.#sealed.reduce((sum, { diskBytes }) => sum + diskBytes, 0);
+    this.#current = newest
+      ? new SegmentWriter(newest, EXTENSIONS.filter((end) => sizeOf(newest.stem + end) > 0))
+      : new SegmentWriter(segmentAt(folder, this.end, this.lastCommand + 1));
+    // Text went missing at the end: leave a hole, so that its line numbers are not reused.
+    if (newest && this.end.offset > found.end.offset) this.#rotate();
+  }
+
+  /** The offset at which the newest segment starts. */
+  get newestSegment(): number {
+    return this.#current.segment.offset;
+  }
+
+  append(bytes: Uint8Array, lines: number): void {
+    if (bytes.length > this.#segmentBytes && lines > 1) return this.#appendInHalves(bytes, lines);
+    try {
+      this.#makeRoom(bytes.length);
+      this.#appendLines(bytes, lines);
+    } catch {
+      this.options.onRefused(bytes.length, lines);
+    }
+  }
+
+  appendCast(event: string): void {
+    const bytes = encode(event);
+    attempt(() => {
+      this.#makeRoom(bytes.length);
+      this.#current.appendCast(bytes);
+    });
+  }
+
+  /** Gives the command its id and writes its header line. */
+  begin({ text, cwd }: CommandText): Command {
+    const limit = Math.min(MAX_COMMAND_TEXT_BYTES, this.#segmentBytes >> 3);
+    const header = encode(`$ ${clip(escapeControls(firstLine(text)), limit)}\n`);
+    const stored = { text: clip(text, limit), cwd };
+    attempt(() => this.#makeRoom(header.length + 2 * stored.text.length + KIB));
+    const { offset, lines } = this.end;
+    const command: Command = {
+      id: ++this.lastCommand,
+      header: offset,
+      start: { offset: offset + header.length, lines: lines + 1 },
+      startedAt: Date.now(),
+    };
+    // The record goes first: a header that no record claims would read as output.
+    const slot = attempt(() => this.#current.addCommand(command, stored));
+    try {
+      this.#appendLines(header, 1);
+    } catch {
+      // Between two offsets: it keeps its place in the order, and claims no line.
+      Object.assign(command, { header: offset - 0.5, start: this.end });
+      this.options.onRefused(header.length, 1);
+    }
+    this.open.push({ command, text: stored, slot });
+    return command;
+  }
+
+  /** Ends the innermost open command. */
+  finish(exitCode: number | undefined, endedAt = Date.now()): Command {
+    const { command, text, slot } = this.open.pop()!;
+    const durationMs = Math.max(0, endedAt - command.startedAt);
+    const ended = { ...command, end: this.end, durationMs, exitCode };
+    attempt(() => {
+      if (slot) this.#current.completeCommand(ended, slot);
+      else if (command.id === this.lastCommand) this.#current.addCommand(ended, text);
+    });
+    return ended;
+  }
+
+  close(): void {
+    this.#current.close();
+  }
+
+  #appendLines(bytes: Uint8Array, lines: number): void {
+    const end = { offset: this.end.offset + bytes.length, lines: this.end.lines + lines };
+    this.#current.appendLines(bytes, end);
+    this.end = end;
+  }
+
+  #appendInHalves(bytes: Uint8Array, lines: number): void {
+    const middle = bytes.length >> 1;
+    const cut = bytes.lastIndexOf(NEWLINE, middle - 1) + 1 || bytes.indexOf(NEWLINE) + 1;
+    const firstHalf = countLines(bytes, 0, cut);
+    this.append(bytes.subarray(0, cut), firstHalf);
+    this.append(bytes.subarray(cut), lines - firstHalf);
+  }
+
+  #makeRoom(bytes: number): void {
+    if (this.#current.diskBytes + bytes > this.#segmentBytes) {
+      if (this.end.offset > this.newestSegment) this.#rotate();
+      // Only a recording fills a segment that has no text: a full-screen program's, say.
+      else if (this.#current.diskBytes > this.#segmentBytes) this.#current.trimCast();
+    }
+    const { maxBytes } = this.options;
+    // The margin is for the state file, index entries and the file system's rounding.
+    const budget = maxBytes - Math.max(16 * KIB, maxBytes / 64) - this.#current.diskBytes - bytes;
+    while (maxBytes > 0 && this.#sealedBytes > budget && this.#sealed.length > 0) {
+      const { segment, diskBytes } = this.#sealed.shift()!;
+      this.#sealedBytes -= diskBytes;
+      for (const extension of EXTENSIONS) remove(segment.stem + extension);
+    }
+  }
+
+  #rotate(): void {
+    const firstCommand = this.open[0]?.command.id ?? this.lastCommand + 1;
+    const next = new SegmentWriter(segmentAt(this.folder, this.end, firstCommand));
+    const { segment, diskBytes } = this.#current;
+    this.#current.close();
+    this.#current = next;
+    this.#sealed.push({ segment, diskBytes });
+    this.#sealedBytes += diskBytes;
+    for (const open of this.open) {
+      open.slot = attempt(() => next.addCommand(open.command, open.text));
+    }
+  }
+}

@@ -1,0 +1,91 @@
+/** The recorder's socket protocol: a line of JSON for each message. */
+import type { ShellKind } from "../shell/kinds.ts";
+import type { ErrorCode } from "../system/errors.ts";
+import type { Held, Size, TerminalState } from "./state.ts";
+
+export const PROTOCOL = 1;
+
+export interface Input {
+  text?: string;
+  paste?: boolean;
+  keys?: string[];
+  click?: [column: number, row: number];
+  /** Wheel steps: down if positive. */
+  scroll?: number;
+  enter?: boolean;
+}
+
+/** Input is delivered at most once for each token, and never after `startBy`. */
+export interface Delivery {
+  token: string;
+  startBy: number;
+}
+
+/** The journal's end at the moment that input went in. */
+export interface Mark {
+  offset: number;
+  pending: string;
+  /** The command that was running, or that the input started. */
+  command?: number;
+}
+
+/** Each operation's request and result. */
+export interface Operations {
+  /** Takes fresh evidence of a prompt before it answers. */
+  state: [Record<never, never>, null];
+  run: [Delivery & { command: string; nested?: boolean; held?: Held }, number];
+  send: [Delivery & Input, Mark];
+  screen: [{ ansi?: boolean }, string];
+  resize: [Size, null];
+  note: [{ text: string }, null];
+  /** Records what a reply has told, so that no later wait tells it again. */
+  report: [Partial<TerminalState["reported"]>, null];
+  /** Claims the unread notes. */
+  takeNotes: [Record<never, never>, string[]];
+}
+
+export type Operation = keyof Operations;
+
+/** What to push after the answer: changes of state, or those and new output too. */
+export type Subscription = "state" | "output";
+
+export interface Request {
+  protocol: number;
+  id: number;
+  operation: Operation;
+  subscribe?: Subscription;
+  args: unknown;
+}
+
+/** An answer if it has an id, and else a push. Each carries the whole state. */
+export interface Message {
+  protocol: number;
+  id?: number;
+  result?: unknown;
+  error?: { code: ErrorCode; message: string };
+  state?: TerminalState;
+}
+
+/** What `new` hands to the recorder, in its environment: it holds secrets, so never on disk. */
+export interface RecorderSpec {
+  name: string;
+  id: string;
+  folder: string;
+  runDir: string;
+  /** A file to touch once the socket is up, for those who watch for new terminals. */
+  announceAt: string;
+  nonce: string;
+  /** The tmux program, and the arguments that pick our server. */
+  tmux: string[];
+  /** One or the other. */
+  shell?: ShellKind;
+  program?: string;
+  parent?: string;
+  cwd: string;
+  size: Size;
+  maxJournal: number;
+  record?: boolean;
+  secrets: string[];
+  /** Sources of prompt evidence to do without. */
+  ignoredEvidence: string[];
+}

@@ -1,0 +1,115 @@
+import type { Command } from "../journal/command_index.ts";
+import type { Position } from "../journal/segment.ts";
+import type { ProcessId } from "../system/processes.ts";
+
+export type Mode = "hooks" | "sentinel";
+export type Phase = "starting" | "idle" | "running" | "dead";
+
+export interface Size {
+  columns: number;
+  rows: number;
+}
+
+export interface Prompt {
+  text: string;
+  kind: "line" | "secret" | "confirm" | "pager" | "fullscreen";
+  /** False when only the wording suggests a prompt. */
+  certain: boolean;
+}
+
+/** What held before a command was typed: a condition's key, and a fingerprint of what it saw. */
+export type Held = Record<string, string>;
+
+export interface RunningCommand extends Command {
+  /** The start of its first line. */
+  text: string;
+  held?: Held;
+}
+
+/** A stretch of the journal in which output may not have been recorded. */
+export interface Gap {
+  reason: "recorder-restart" | "disk-full";
+  from: Position;
+  to: Position;
+  /** When it began. */
+  since: number;
+  /** Known only when the text was seen and could not be written. */
+  bytes?: number;
+}
+
+export interface Note {
+  id: number;
+  text: string;
+}
+
+/** What a recorder tells its clients, and leaves in `state.json`. */
+export interface TerminalState {
+  format: number;
+  protocol: number;
+  name: string;
+  /** This opening of the name. */
+  id: string;
+  /** Lasts as long as the journal does, over every opening of the name. */
+  journalId: string;
+  runDir: string;
+  mode: Mode;
+  /** The terminal runs a program, not a shell. */
+  program?: boolean;
+  parent?: string;
+  openedIn: string;
+  cwd: string;
+  size: Size;
+  /** When the recording began, if there is one, and at what size. */
+  recording?: { since: number } & Size;
+  processes: {
+    supervisor: ProcessId;
+    recorder: ProcessId;
+    pane: ProcessId;
+    shell?: ProcessId;
+  };
+  phase: Phase;
+  /** Outermost first. There is more than one only in nested shells. */
+  running: RunningCommand[];
+  /** The command that ended last. */
+  last?: Command;
+  /** The shell's or program's, once dead. */
+  exitCode?: number;
+  /** The outermost command that was running when it died. */
+  diedDuring?: number;
+  lastCommand: number;
+  end: Position;
+  newestSegment: number;
+  /** When it last printed or was sent input. */
+  lastActivity: number;
+  gaps: Gap[];
+  /** Every unread note, after a few that were read. */
+  notes: Note[];
+  /** The latest of each that a reply has given. */
+  reported: { command: number; prompt: number; note: number; answer: number };
+  /** The latest question that a program asked. It is open while `prompt` is set. */
+  question?: { id: number; command: number; firstOfCommand: number; answeredAt?: number };
+
+  // The rest is known only to a live recorder.
+  prompt?: Prompt;
+  /** Text that follows `end` and has not settled: usually the unfinished line. */
+  pending?: string;
+  /** Journal offsets, pending text included, of the echo of what `send` typed. */
+  echoes?: [from: number, to: number][];
+}
+
+export type Status = "idle" | "running" | "awaiting-input" | "dead";
+
+export function statusOf({ phase, prompt }: TerminalState): Status {
+  if (phase === "dead" || phase === "idle") return phase;
+  return prompt ? "awaiting-input" : "running";
+}
+
+export function unreadNotes({ notes, reported }: TerminalState): Note[] {
+  return notes.filter((note) => note.id > reported.note);
+}
+
+/** The last exit code, unless a command is running. */
+export function lastExitCode(state: TerminalState): number | undefined {
+  if (state.phase === "idle") return state.last?.exitCode;
+  return state.phase === "dead" ? state.exitCode ?? state.last?.exitCode : undefined;
+}

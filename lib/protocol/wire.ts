@@ -1,0 +1,67 @@
+import { attempt } from "../system/files.ts";
+import { KIB, MAX_INPUT_BYTES, MIB } from "../system/limits.ts";
+import { concat, decode, encode, NEWLINE } from "../system/text.ts";
+
+/** JSON can take six bytes to spell one. */
+export const MAX_MESSAGE_BYTES = 6 * MAX_INPUT_BYTES + MIB;
+
+/** Splits a byte stream into JSON objects. Throws on anything else, or past the limit. */
+export class MessageParser<T> {
+  #parts: Uint8Array[] = [];
+  #bytes = 0;
+
+  constructor(readonly limit = MAX_MESSAGE_BYTES) {}
+
+  push(chunk: Uint8Array): T[] {
+    const messages: T[] = [];
+    for (let start = 0; start < chunk.length;) {
+      const newline = chunk.indexOf(NEWLINE, start);
+      const part = newline < 0 ? chunk.slice(start) : chunk.subarray(start, newline);
+      if ((this.#bytes += part.length) > this.limit) throw new RangeError("message too long");
+      this.#parts.push(part);
+      if (newline < 0) break;
+      const message = JSON.parse(decode(concat(this.#parts)));
+      if (typeof message !== "object" || message === null) throw new TypeError("not a message");
+      messages.push(message);
+      this.#parts = [];
+      this.#bytes = 0;
+      start = newline + 1;
+    }
+    return messages;
+  }
+}
+
+/** One end of a socket that carries messages. */
+export class Wire<Incoming, Outgoing> {
+  #writing: Promise<void> = Promise.resolve();
+
+  constructor(readonly connection: Deno.Conn) {}
+
+  /** Hands over each message until the other end closes, breaks or sends nonsense. */
+  async receive(onMessage: (message: Incoming) => void): Promise<void> {
+    const parser = new MessageParser<Incoming>();
+    const buffer = new Uint8Array(16 * KIB);
+    try {
+      for (let count; (count = await this.connection.read(buffer)) !== null;) {
+        for (const message of parser.push(buffer.subarray(0, count))) onMessage(message);
+      }
+    } catch {
+      // To the caller, every way that a socket can end is the same.
+    }
+    this.close();
+  }
+
+  /** Resolves once written. A failure closes the socket, which `receive` then reports. */
+  send(message: Outgoing): Promise<void> {
+    const bytes = encode(JSON.stringify(message) + "\n");
+    return this.#writing = this.#writing.then(async () => {
+      for (let done = 0; done < bytes.length;) {
+        done += await this.connection.write(bytes.subarray(done));
+      }
+    }).catch(() => this.close());
+  }
+
+  close(): void {
+    attempt(() => this.connection.close());
+  }
+}

@@ -1,0 +1,52 @@
+import type { JournalWriter } from "../journal/writer.ts";
+import type { Size } from "../protocol/state.ts";
+import { KIB } from "../system/limits.ts";
+import type { Redactor } from "./redactor.ts";
+
+// deno-lint-ignore no-control-regex
+const MARK = /\x1b\]7771;[^\x07\x1b]*\x07/g;
+// deno-lint-ignore no-control-regex
+const UNFINISHED_MARK = /\x1b(\](7{1,3}|7771(;[^\x07\x1b]*)?)?)?$/;
+/** Keeps each event well inside the smallest segment, and bounds what is held back. */
+const EVENT_BYTES = KIB;
+const MOST_HELD = 64 * KIB;
+
+/** Records the pane's raw output as asciicast v2 events, less our marks and any secrets. */
+export class Cast {
+  readonly #decoder = new TextDecoder();
+  #held = "";
+
+  constructor(
+    readonly journal: JournalWriter,
+    readonly options: { since: number; redactor: Redactor },
+  ) {}
+
+  write(chunk: Uint8Array): void {
+    const step = Math.max(EVENT_BYTES, this.journal.maxLineBytes >> 3);
+    for (let at = 0; at < chunk.length; at += step) {
+      const text = this.#held +
+        this.#decoder.decode(chunk.subarray(at, at + step), { stream: true });
+      const unmarked = text.replace(MARK, "");
+      const cut = UNFINISHED_MARK.exec(unmarked)?.index ?? unmarked.length;
+      const { masked, held } = this.options.redactor.maskDrawn(unmarked.slice(0, cut));
+      this.#held = held + unmarked.slice(cut);
+      this.#event("o", masked);
+      if (this.#held.length > MOST_HELD) this.flush();
+    }
+  }
+
+  resize({ columns, rows }: Size): void {
+    this.#event("r", `${columns}x${rows}`);
+  }
+
+  flush(): void {
+    this.#event("o", this.#held);
+    this.#held = "";
+  }
+
+  #event(type: "o" | "r", data: string): void {
+    if (data === "") return;
+    const seconds = (Date.now() - this.options.since) / 1000;
+    this.journal.appendCast(JSON.stringify([seconds, type, data]) + "\n");
+  }
+}

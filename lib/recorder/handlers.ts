@@ -1,0 +1,80 @@
+import { unreadNotes } from "../protocol/state.ts";
+import { badArgs, PairmuxError } from "../system/errors.ts";
+import { MAX_UNREAD_NOTES } from "../system/limits.ts";
+import { within } from "../system/time.ts";
+import { runTmux } from "../tmux/client.ts";
+import { paneTarget } from "../tmux/names.ts";
+import type { Cast } from "./cast.ts";
+import { Dispatcher, type InputParts } from "./dispatcher.ts";
+import { Sender } from "./sender.ts";
+import type { Handlers } from "./server.ts";
+
+const TMUX_PATIENCE_MS = 3000;
+/** Read notes stay a little longer, for a listener that has yet to see them. */
+const KEPT_READ_NOTES = 4;
+
+/** What the recorder does for each request. */
+export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers {
+  const { store, transcript, prompts, redactor } = parts;
+  const { state, spec } = store;
+  const dispatcher = new Dispatcher(parts);
+  const sender = new Sender(parts, dispatcher);
+  const tmux = async (command: string, args: string[]): Promise<string> => {
+    const output = await within(
+      TMUX_PATIENCE_MS,
+      (signal) => runTmux(spec.tmux, [[command, "-t", paneTarget(state.name), ...args]], signal),
+    );
+    if (output === undefined) throw new PairmuxError("E_TMUX", "the tmux server does not answer");
+    return output;
+  };
+
+  return {
+    state: () => prompts.refresh().then(() => null),
+    run: (request, signal) => dispatcher.run(request, signal),
+    send: (request, signal) => sender.send(request, signal),
+
+    async screen({ ansi }) {
+      const screen = await tmux("capture-pane", ansi ? ["-p", "-e", "-N"] : ["-p"]);
+      const { masked, held } = redactor.maskDrawn(screen);
+      return masked + held;
+    },
+
+    async resize({ columns, rows }) {
+      await tmux("resize-window", ["-x", `${columns}`, "-y", `${rows}`]);
+      transcript.shaper.resize(columns, rows);
+      cast?.resize({ columns, rows });
+      state.size = { columns, rows };
+      store.commit();
+      return null;
+    },
+
+    note({ text }) {
+      const unread = unreadNotes(state).length;
+      if (unread >= MAX_UNREAD_NOTES) {
+        throw badArgs(`${MAX_UNREAD_NOTES} notes are unread already, which is the limit`);
+      }
+      const id = (state.notes.at(-1)?.id ?? 0) + 1;
+      state.notes = [...state.notes.slice(-unread - KEPT_READ_NOTES), {
+        id,
+        text: redactor.mask(text),
+      }];
+      store.commit();
+      return null;
+    },
+
+    takeNotes() {
+      const notes = unreadNotes(state);
+      state.reported.note = notes.at(-1)?.id ?? state.reported.note;
+      store.commit();
+      return notes.map((note) => note.text);
+    },
+
+    report(told) {
+      for (const key of ["command", "prompt", "answer"] as const) {
+        state.reported[key] = told[key] ?? state.reported[key];
+      }
+      store.save();
+      return null;
+    },
+  };
+}

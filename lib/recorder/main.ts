@@ -1,0 +1,43 @@
+import type { RecorderSpec } from "../protocol/messages.ts";
+import { asPairmuxError } from "../system/errors.ts";
+import { attempt, makeFolder, remove, writePrivate } from "../system/files.ts";
+import { lockFile } from "../system/lock.ts";
+import { Recorder } from "./recorder.ts";
+
+/** Tells the supervisor that this failure is no crash loop. */
+const FAILED_AFTER_A_WHILE = 75;
+const HEALTHY_AFTER_MS = 5000;
+
+/** The recorder's process, which tmux starts as a pane's pipe. It never returns. */
+export async function record([pid, tty]: string[]): Promise<never> {
+  const spec: RecorderSpec = JSON.parse(Deno.env.get("PAIRMUX_RECORDER")!);
+  const fail = (error: unknown): never => {
+    const { code, message } = asPairmuxError(error);
+    attempt(() => writePrivate(`${spec.runDir}/failure`, JSON.stringify({ code, message })));
+    Deno.exit(performance.now() > HEALTHY_AFTER_MS ? FAILED_AFTER_A_WHILE : 1);
+  };
+  addEventListener("unhandledrejection", (event) => fail(event.reason));
+  addEventListener("error", (event) => fail(event.error));
+  try {
+    // The supervisor has it open, and it holds the secrets.
+    remove(`${spec.runDir}/supervise`);
+    await becomeOnlyWriter(spec.folder);
+    const recorder = new Recorder(spec, { pid: Number(pid), tty: tty! });
+    Deno.addSignalListener("SIGWINCH", () => attempt(() => recorder.repair()));
+    await recorder.run();
+  } catch (error) {
+    fail(error);
+  }
+  Deno.exit(0);
+}
+
+/** Kept in reach for the life of the process, as the lock goes with the file. */
+let lock: Deno.FsFile | undefined;
+
+/** Waits out the name's last recorder, or a `prune`, which takes the folder away. */
+async function becomeOnlyWriter(folder: string): Promise<void> {
+  while (!lock) {
+    makeFolder(folder);
+    lock = await lockFile(`${folder}/lock`, new AbortController().signal);
+  }
+}

@@ -1,0 +1,80 @@
+import { escape } from "@std/regexp/escape";
+
+const MASK = "[redacted]";
+/** A line of a many-line value that is shorter than this, such as `}`, is no secret. */
+const SHORTEST_LINE = 4;
+/** Holding back less than this would hide ordinary prompts' last characters. */
+const SHORTEST_HELD_PREFIX = 3;
+
+/** What can lie between a value's characters on a screen without showing. */
+// deno-lint-ignore no-control-regex
+const INVISIBLE = /(\x1b\[[0-?]*[ -/]*(?:[@-~]|$)|\x1b$|[\r\n]+)/;
+
+/** Masks the values given to `--redact`. */
+export class Redactor {
+  readonly #secrets: string[];
+  readonly #pattern: RegExp;
+
+  constructor(values: string[]) {
+    this.#secrets = values.flatMap((value) => {
+      const lines = value.split(/[\r\n]+/).map((line) => line.trim()).filter(Boolean);
+      return lines.length > 1 ? lines.filter((line) => line.length >= SHORTEST_LINE) : lines;
+    }).sort((a, b) => b.length - a.length);
+    this.#pattern = new RegExp(this.#secrets.map(escape).join("|") || "(?!)", "g");
+  }
+
+  get active(): boolean {
+    return this.#secrets.length > 0;
+  }
+
+  mask(text: string): string {
+    return this.active ? text.replace(this.#pattern, MASK) : text;
+  }
+
+  /** Masks text that may go on, leaving out an ending that could yet become a secret. */
+  maskUnfinished(text: string): string {
+    const masked = this.mask(text);
+    const prefix = this.#trailingPrefix(masked);
+    return prefix >= SHORTEST_HELD_PREFIX ? masked.slice(0, -prefix) : masked;
+  }
+
+  /**
+   * Masks text in which colours and line breaks may interrupt a value. `held` is the ending that
+   * could yet become one, for a stream to put before its next chunk.
+   */
+  maskDrawn(text: string): { masked: string; held: string } {
+    if (!this.active) return { masked: text, held: "" };
+    const parts = text.split(INVISIBLE);
+    const visible = parts.filter((_, index) => index % 2 === 0).join("");
+    const shown = visible.split("");
+    let matchedTo = 0;
+    for (const { 0: secret, index } of visible.matchAll(this.#pattern)) {
+      matchedTo = index + secret.length;
+      shown.fill("", index, matchedTo)[index] = MASK;
+    }
+    const heldFrom = visible.length - this.#trailingPrefix(visible.slice(matchedTo));
+    let masked = "", held = "", at = 0;
+    parts.forEach((part, index) => {
+      if (index % 2 === 1) {
+        if (at > heldFrom) held += part;
+        else masked += part;
+        return;
+      }
+      const kept = Math.max(0, Math.min(part.length, heldFrom - at));
+      masked += shown.slice(at, at + kept).join("");
+      held += part.slice(kept);
+      at += part.length;
+    });
+    return { masked, held };
+  }
+
+  /** The length of the longest ending of the text that begins a secret. */
+  #trailingPrefix(text: string): number {
+    const longest = Math.min(text.length, (this.#secrets[0]?.length ?? 1) - 1);
+    for (let length = longest; length > 0; length--) {
+      const ending = text.slice(-length);
+      if (this.#secrets.some((secret) => secret.startsWith(ending))) return length;
+    }
+    return 0;
+  }
+}

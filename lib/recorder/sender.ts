@@ -1,0 +1,136 @@
+import { type Stroke, strokesFor } from "../input/strokes.ts";
+import { ttyModes } from "../prompt/tty_modes.ts";
+import type { Mark, Operations } from "../protocol/messages.ts";
+import { asPairmuxError, PairmuxError } from "../system/errors.ts";
+import { attempt, writePrivate } from "../system/files.ts";
+import { signalForeground } from "../system/processes.ts";
+import { sleep } from "../system/time.ts";
+import { type Dispatcher, type InputParts, notDelivered } from "./dispatcher.ts";
+
+type SendRequest = Operations["send"][0];
+
+/** In line mode the tty keeps this much of a line, and silently drops the rest. */
+const TTY_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
+/** Behind about 4 kB of unread input, a typed Ctrl-C never reaches the tty. */
+const CLOGGING_BYTES = 2048;
+const PROMPT_PATIENCE_MS = 1000;
+const CTRL_C = 3;
+
+/** Types what `send` was given. */
+export class Sender {
+  /** Bytes sent to the running command, and those of its unfinished line. */
+  #sent = { command: 0, bytes: 0, line: 0 };
+
+  constructor(readonly parts: InputParts, readonly dispatcher: Dispatcher) {}
+
+  send(request: SendRequest, signal: AbortSignal): Promise<Mark> {
+    const { store, turns } = this.parts;
+    return turns.take(async () => {
+      const earlier = store.delivered(request.token);
+      if (earlier === null) {
+        throw new PairmuxError(
+          "E_INTERNAL",
+          "the recorder was restarted while typing (the input may have been delivered in part)",
+        );
+      }
+      if (earlier !== undefined) return earlier as Mark;
+      const strokes = await this.#prepare(request, signal);
+      return this.#deliver(request, strokes);
+    });
+  }
+
+  async #prepare(request: SendRequest, signal: AbortSignal): Promise<Stroke[]> {
+    const { store: { state }, transcript } = this.parts;
+    const until = Math.min(request.startBy, Date.now() + PROMPT_PATIENCE_MS);
+    if (state.phase === "idle") await this.dispatcher.untilPrompt(until, signal);
+    if (this.#sent.command !== state.lastCommand) {
+      this.#sent = { command: state.lastCommand, bytes: 0, line: 0 };
+    }
+    let strokes: Stroke[];
+    try {
+      strokes = strokesFor(request, { ...transcript.shaper.modes, ...state.size });
+    } catch (error) {
+      throw notDelivered("E_BAD_ARGS", asPairmuxError(error).message);
+    }
+    await this.#requireLinesToFit(strokes);
+    signal.throwIfAborted();
+    if (state.phase === "dead") throw notDelivered("E_DEAD", `terminal "${state.name}" is dead`);
+    if (Date.now() >= request.startBy) throw notDelivered("E_BUSY", "its deadline had passed");
+    return strokes;
+  }
+
+  async #requireLinesToFit(strokes: Stroke[]): Promise<void> {
+    let { line } = this.#sent;
+    let longest = 0;
+    for (const { bytes } of strokes) {
+      for (const byte of bytes) {
+        // Newline, return, Ctrl-C, Ctrl-D and Ctrl-U each empty the tty's line.
+        if (byte === 10 || byte === 13 || byte === CTRL_C || byte === 4 || byte === 21) line = 0;
+        else if (++line > longest) longest = line;
+      }
+    }
+    if (longest > TTY_LINE_BYTES) {
+      if ((await ttyModes(this.parts.pane.tty))?.lineMode ?? true) {
+        throw notDelivered(
+          "E_BAD_ARGS",
+          `a line of ${longest} bytes would be cut: the program reads whole lines, and the tty ` +
+            `keeps ${TTY_LINE_BYTES} bytes of each; send shorter lines, or use a file`,
+        );
+      }
+      line = 0;
+    }
+    this.#sent.line = line;
+  }
+
+  async #deliver(request: SendRequest, strokes: Stroke[]): Promise<Mark> {
+    const { store, transcript, shell, prompts, pane } = this.parts;
+    const { state } = store;
+    const atPrompt = state.phase === "idle";
+    const mark: Mark = {
+      offset: store.journal.end.offset,
+      pending: atPrompt ? "" : transcript.pending,
+      command: state.running.at(-1)?.id,
+    };
+    const submits = strokes.some(({ bytes }) => bytes.includes(13) || bytes.includes(10));
+    const tty = prompts.tty;
+    if (request.text && !(tty?.lineMode && !tty.echo)) {
+      const before = mark.pending.slice(mark.pending.lastIndexOf("\n") + 1);
+      transcript.echoes.expect(request.text, { sure: !tty || tty.lineMode, before });
+    }
+    if (atPrompt && submits) Object.assign(shell, { ready: false, awaited: "line" });
+    else if (atPrompt) shell.dirty = true;
+    else if (!state.program && strokes.some(({ bytes }) => !isInterrupt(bytes))) {
+      attempt(() => writePrivate(`${store.spec.runDir}/unread`, ""));
+    }
+    store.noteDelivery(request.token, null);
+    prompts.onInput();
+    store.commit();
+
+    const before = state.lastCommand;
+    for (const [index, { bytes, pauseMs }] of strokes.entries()) {
+      if (!(isInterrupt(bytes) && await this.#interruptPastUnreadInput())) await pane.type(bytes);
+      this.#sent.bytes += bytes.length;
+      if (pauseMs > 0 && index < strokes.length - 1) await sleep(pauseMs);
+      prompts.onInput();
+    }
+    if (atPrompt && submits) {
+      // Whoever asks next must find the command that this line starts.
+      await this.dispatcher.untilPrompt(Date.now() + PROMPT_PATIENCE_MS);
+      if (state.lastCommand > before) mark.command = before + 1;
+    }
+    store.noteDelivery(request.token, { ...mark, pending: "" });
+    store.save();
+    return mark;
+  }
+
+  async #interruptPastUnreadInput(): Promise<boolean> {
+    const { store: { state }, pane } = this.parts;
+    if (this.#sent.bytes < CLOGGING_BYTES || state.phase !== "running") return false;
+    return (await ttyModes(pane.tty))?.signals === true &&
+      signalForeground(state.processes.pane, "SIGINT");
+  }
+}
+
+function isInterrupt(bytes: Uint8Array): boolean {
+  return bytes.length === 1 && bytes[0] === CTRL_C;
+}

@@ -1,0 +1,157 @@
+import { JOURNAL_FORMAT } from "../journal/segment.ts";
+import { JournalWriter } from "../journal/writer.ts";
+import { type Mark, PROTOCOL, type RecorderSpec, type Subscription } from "../protocol/messages.ts";
+import type { Gap, Held, TerminalState } from "../protocol/state.ts";
+import { readState, StateFile, type Stored } from "../protocol/state_file.ts";
+import type { ShellKind } from "../shell/kinds.ts";
+import { attempt } from "../system/files.ts";
+import { identify } from "../system/processes.ts";
+import { randomId } from "../system/text.ts";
+import { Changes } from "../system/time.ts";
+
+/** A command that has been typed, and has not yet said that it started. */
+export interface Typed {
+  token: string;
+  serial: number;
+  text: string;
+  nested?: boolean;
+  held?: Held;
+}
+
+/** What a restarted recorder needs and clients don't. */
+export interface Resume {
+  shell?: ShellKind;
+  /** Tells the hooked shell from whatever it execs. */
+  image?: string;
+  serial: number;
+  typed?: Typed;
+  /** The serial of the running command, unless a person started it. */
+  runningSerial?: number;
+  /** For each nested command that is running, which far shell runs it. */
+  levels: string[];
+  /** Recent deliveries, so that a client that asks again after a restart isn't served twice. */
+  deliveries: [token: string, result: number | Mark | null][];
+}
+
+const KEPT_GAPS = 24;
+const KEPT_DELIVERIES = 16;
+
+/** The terminal's state: its one copy in memory, its file, and who hears when it changes. */
+export class Store {
+  readonly state: TerminalState;
+  readonly resume: Resume;
+  readonly journal: JournalWriter;
+  /** An earlier recorder served this same pane. */
+  readonly restarted: boolean;
+  /** Fires on every change of state, for the recorder's own waits. */
+  readonly changes = new Changes();
+  onPublish: (reach: Subscription) => void = () => {};
+  readonly #file: StateFile;
+
+  constructor(readonly spec: RecorderSpec, pane: number) {
+    const earlier = readState<Resume>(spec.folder);
+    this.restarted = earlier?.id === spec.id;
+    this.journal = new JournalWriter(`${spec.folder}/journal`, {
+      maxBytes: spec.maxJournal,
+      reached: earlier,
+      onRefused: (bytes) => this.addGap("disk-full", bytes),
+    });
+    const { resume, opens: _opens, closes: _closes, ...kept } = earlier as
+      & Stored<Resume>
+      & Record<string, unknown> ?? {};
+    this.state = this.restarted ? kept : freshState(spec, pane, earlier);
+    this.resume = this.restarted && resume ||
+      { shell: spec.shell, serial: 0, levels: [], deliveries: [] };
+    this.state.processes.recorder = identify(Deno.pid);
+    this.#file = new StateFile(spec.folder);
+    if (!this.restarted) {
+      while (this.journal.open.length > 0) this.journal.finish(undefined, earlier?.lastActivity);
+      this.#file.write(this.#stored());
+    }
+  }
+
+  /** The state, with the journal's position brought up to date. */
+  current(): TerminalState {
+    const { state, journal } = this;
+    state.end = journal.end;
+    state.lastCommand = journal.lastCommand;
+    state.newestSegment = journal.newestSegment;
+    return state;
+  }
+
+  save(): void {
+    attempt(() => this.#file.write(this.#stored()));
+  }
+
+  /** Saves first, so that nobody is told what a restart would forget. */
+  commit(): void {
+    this.save();
+    this.onPublish("state");
+    this.changes.notify();
+  }
+
+  addGap(reason: Gap["reason"], bytes?: number): void {
+    const { gaps } = this.state;
+    const { end } = this.journal;
+    const last = gaps.at(-1);
+    if (bytes && last?.reason === reason && last.to.offset === end.offset) {
+      last.bytes = (last.bytes ?? 0) + bytes;
+      return;
+    }
+    gaps.push({ reason, from: end, to: end, since: Date.now(), bytes });
+    if (gaps.length > KEPT_GAPS) {
+      // Old gaps merge into one wider stretch, rather than being forgotten.
+      const oldest = gaps.shift()!;
+      gaps[0] = { ...oldest, to: gaps[0]!.to, bytes: undefined };
+    }
+    this.save();
+  }
+
+  /** What came of an earlier delivery with this token: `null` if it was cut short. */
+  delivered(token: string): number | Mark | null | undefined {
+    return this.resume.deliveries.findLast(([known]) => known === token)?.[1];
+  }
+
+  noteDelivery(token: string, result: number | Mark | null): void {
+    const others = this.resume.deliveries.filter(([known]) => known !== token);
+    this.resume.deliveries = [...others.slice(1 - KEPT_DELIVERIES), [token, result]];
+  }
+
+  #stored(): Stored<Resume> {
+    return { ...this.current(), resume: this.resume };
+  }
+}
+
+function freshState(spec: RecorderSpec, pane: number, earlier?: TerminalState): TerminalState {
+  const { name, id, runDir, parent, cwd, size } = spec;
+  const now = Date.now();
+  return {
+    format: JOURNAL_FORMAT,
+    protocol: PROTOCOL,
+    name,
+    id,
+    journalId: earlier?.journalId ?? randomId(5),
+    runDir,
+    mode: spec.shell && spec.shell !== "sh" ? "hooks" : "sentinel",
+    program: spec.shell ? undefined : true,
+    parent,
+    openedIn: cwd,
+    cwd,
+    size,
+    recording: earlier?.recording ?? (spec.record ? { since: now, ...size } : undefined),
+    processes: {
+      supervisor: identify(Deno.ppid),
+      recorder: identify(Deno.pid),
+      pane: identify(pane),
+    },
+    phase: "starting",
+    running: [],
+    lastCommand: 0,
+    end: { offset: 0, lines: 0 },
+    newestSegment: 0,
+    lastActivity: now,
+    gaps: earlier?.gaps ?? [],
+    notes: [],
+    reported: { command: 0, prompt: 0, note: 0, answer: 0 },
+  };
+}

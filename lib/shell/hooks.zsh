@@ -1,0 +1,108 @@
+# pairmux's hooks for zsh. The lines before these set _pm_nonce, _pm_dir and, when the user's rc
+# files are still to be loaded, _pm_rc. Everything is defined before they run, so that their aliases
+# can't reach in.
+
+_pm=$_pm_dir/command
+_pm_osc=$'\e]7771;'"$_pm_nonce;"
+_pm_serial= _pm_open= _pm_ended= _pm_trace=
+unset PAIRMUX_STARTING
+
+_pm_mark() { builtin printf '%s%s\a' "$_pm_osc" "$1" >/dev/tty }
+_pm_return() { return $1 }
+
+# Called by the command file. It says "started" before it looks whether the file was withdrawn,
+# and the recorder withdraws before it looks at this, so the two can't disagree.
+_pm_begin() {
+  [[ $1 != "$_pm_serial" ]] || return 1
+  _pm_serial=$1
+  builtin printf '%s started\n' "$1" 1<>"$_pm_dir/status"
+  [[ -s $_pm ]] || return 1
+  _pm_open=1 _pm_ended=
+  # For a person: the real command over our line.
+  builtin printf '%saside\a\e[A\r\e[K$ %s\n%sshown\a%sstart;%s\a' \
+    "$_pm_osc" "$2" "$_pm_osc" "$_pm_osc" "$1" >/dev/tty
+}
+
+_pm_finish() {
+  unsetopt err_exit
+  [[ -z $_pm_ended ]] || return 0
+  _pm_ended=1
+  _pm_mark "end;$1"
+  [[ -z $_pm_open ]] || builtin printf '%s %s\n' "$_pm_serial" "$1" 1<>"$_pm_dir/status"
+  _pm_open=
+  [[ ! -e $_pm_dir/unread ]] || /bin/sh "$_pm_dir/drain" "$_pm_osc"
+  return 0
+}
+
+# Runs after the command and first at each prompt, and hands the status on.
+_pm_end() {
+  local code=$?
+  _pm_finish $code
+  _pm_arm
+  return $code
+}
+
+_pm_typed() {
+  _pm_ended=
+  local text="${1[1,2000]}"
+  _pm_mark "typed;${${text//$'\n'/%;%}//[[:cntrl:]]/ }"
+}
+
+# Rc files replace the hook lists whenever they are sourced.
+_pm_arm() {
+  emulate -L zsh
+  precmd_functions=(_pm_end ${precmd_functions:#_pm_*} _pm_prompt)
+  preexec_functions=(_pm_typed ${preexec_functions:#_pm_*})
+}
+
+# Runs last at each prompt, when the user's hooks have built theirs.
+_pm_prompt() {
+  setopt prompt_percent
+  _pm_ended=
+  _pm_wrap PS1 'prompt;%?' ready
+  _pm_wrap PS2 more ready
+  [[ -z ${RPS1-} ]] || _pm_wrap RPS1 aside shown
+  # zsh prints this before any hook runs, so the command's output ends here.
+  PROMPT_EOL_MARK="%{${_pm_osc}end;%?"$'\a%}%B%S%#%s%b'
+  typeset -gx HISTFILE=$_pm_dir/history SAVEHIST=0
+  # Under `set -e`, abandon the command as Ctrl-C would. Without TRAPINT, that ends the shell.
+  (( ${+functions[TRAPZERR]} )) || TRAPZERR() {
+    local code=$?
+    if [[ -o err_exit && $ZSH_SUBSHELL == 0 ]]; then
+      _pm_finish $code
+      builtin kill -INT $$
+    fi
+  }
+  (( ${+functions[TRAPINT]} )) || TRAPINT() {
+    unsetopt err_exit
+    return 130
+  }
+}
+
+_pm_wrap() {
+  emulate -L zsh -o extended_glob
+  local text=${(P)1}
+  text=${text//\%\{${_pm_osc}[^$'\a']#$'\a'\%\}/}
+  typeset -g +x "$1=%{$_pm_osc$2"$'\a%}'"$text%{$_pm_osc$3"$'\a%}'
+}
+
+_pm_keep_out_of_history() { [[ $1 != *'. "$_pm"'* ]] }
+
+if [[ -n ${_pm_rc-} ]]; then
+  if (( ${+PAIRMUX_ZDOTDIR} )); then ZDOTDIR=$PAIRMUX_ZDOTDIR; else unset ZDOTDIR; fi
+  unset PAIRMUX_ZDOTDIR
+  # This file is read as .zshenv. It loads the rest itself, to be sure of hooking after them.
+  if [[ $_pm_rc == user ]]; then
+    [[ ! -r ${ZDOTDIR:-$HOME}/.zshenv ]] || . "${ZDOTDIR:-$HOME}/.zshenv"
+    if [[ -o global_rcs ]]; then
+      if [[ -r /etc/zsh/zshrc ]]; then . /etc/zsh/zshrc; elif [[ -r /etc/zshrc ]]; then . /etc/zshrc; fi
+    fi
+    [[ ! -r ${ZDOTDIR:-$HOME}/.zshrc ]] || . "${ZDOTDIR:-$HOME}/.zshrc"
+  fi
+  \unsetopt rcs
+fi
+zshaddhistory_functions+=(_pm_keep_out_of_history)
+\bindkey -M vicmd '^U' vi-change-whole-line
+_pm_mark "hello;zsh;$$"
+_pm_end
+_pm_prompt

@@ -1,0 +1,34 @@
+import { encode } from "../system/text.ts";
+import sentinel from "./nested.sh" with { type: "text" };
+import { quote } from "./quote.ts";
+
+/** Well under the shortest line that a tty or a line editor takes. */
+const LINE_LENGTH = 700;
+
+const SPELLINGS = Array.from({ length: 256 }, (_, byte) => {
+  const character = String.fromCharCode(byte);
+  return /[ -~]/.test(character) && !"'\\!".includes(character)
+    ? character
+    : "\\0" + byte.toString(8).padStart(3, "0");
+});
+
+/**
+ * The lines that run a command in a shell that can't read our files. They spell it in plain ASCII
+ * into a variable, which no tty or line editor alters, and then evaluate that.
+ */
+export function nestedLines(command: string, { nonce, serial }: {
+  nonce: string;
+  serial: number;
+}): string {
+  const script = `_pm_far='\\033]7771;${nonce};' _pm_far_serial=${serial}\n` +
+    sentinel.replace(/^ *(#.*\n)?/gm, "") + `eval ${quote(command)}; _pm_far_end $?`;
+  const lines = [" _pm_c=\n"];
+  let line = "";
+  for (const byte of encode(script)) {
+    line += SPELLINGS[byte];
+    if (line.length < LINE_LENGTH) continue;
+    lines.push(` _pm_c=$_pm_c'${line}'\n`);
+    line = "";
+  }
+  return `\x15${lines.join("")} eval "$(printf %b "$_pm_c"'${line}')"\n`;
+}

@@ -1,0 +1,64 @@
+# shellcheck shell=sh disable=SC2016,SC2154
+# pairmux's sentinel for POSIX shells that have no hooks. The lines before these set _pm_nonce,
+# _pm_dir and, when the user's ENV file is still to be loaded, _pm_rc.
+
+_pm=$_pm_dir/command
+_pm_osc=$(printf '\033]7771;%s;' "$_pm_nonce") _pm_bel=$(printf '\007')
+_pm_serial='' _pm_open='' _pm_trace=''
+unset PAIRMUX_STARTING
+
+_pm_mark() { command printf '%s%s\007' "$_pm_osc" "$1" >/dev/tty; }
+_pm_return() { return "$1"; }
+
+# Called by the command file. It says "started" before it looks whether the file was withdrawn,
+# and the recorder withdraws before it looks at this, so the two can't disagree.
+_pm_begin() {
+  [ "$1" != "$_pm_serial" ] || return 1
+  _pm_serial=$1
+  command printf '%s started\n' "$1" 1<>"$_pm_dir/status"
+  [ -s "$_pm" ] || return 1
+  _pm_open=1 _pm_trace=''
+  case $- in *x*)
+    set +x
+    _pm_trace='set -x; '
+    ;;
+  esac
+  # For a person: the real command over our line.
+  command printf '%saside\007\033[A\r\033[K$ %s\n%sshown\007%sstart;%s\007' \
+    "$_pm_osc" "$2" "$_pm_osc" "$_pm_osc" "$1" >/dev/tty
+}
+
+_pm_end() {
+  _pm_status=$?
+  set +e
+  _pm_mark "end;$_pm_status"
+  command printf '%s %s\n' "$_pm_serial" "$_pm_status" 1<>"$_pm_dir/status"
+  _pm_open=''
+  [ ! -e "$_pm_dir/unread" ] || /bin/sh "$_pm_dir/drain" "$_pm_osc"
+  _pm_arm
+  return "$_pm_status"
+}
+
+# Ctrl-C skips the end of the command file, but nothing skips the prompt. The marks are references
+# to unexported variables, so a printed or inherited PS1 holds none.
+_pm_arm() {
+  _pm_head='${_pm_open:+$(_pm_end 2>/dev/null)}${_pm_osc}prompt;$?${_pm_bel}'
+  _pm_tail='${_pm_osc}ready${_pm_bel}'
+  PS1=${PS1-} PS2=${PS2-}
+  case $PS1 in *"$_pm_head"*) PS1=${PS1%%"$_pm_head"*}${PS1#*"$_pm_head"} ;; esac
+  case $PS1 in *"$_pm_tail"*) PS1=${PS1%%"$_pm_tail"*}${PS1#*"$_pm_tail"} ;; esac
+  PS1=$_pm_head$PS1$_pm_tail
+  case $PS2 in *"$_pm_tail") ;; *) PS2='${_pm_osc}more${_pm_bel}'$PS2$_pm_tail ;; esac
+  export HISTFILE="$_pm_dir/history"
+}
+
+if [ -n "${_pm_rc-}" ]; then
+  unset ENV PAIRMUX_HOOKS
+  [ -z "${PAIRMUX_ENV-}" ] || export ENV="$PAIRMUX_ENV"
+  unset PAIRMUX_ENV
+  # shellcheck disable=SC1090
+  if [ "$_pm_rc" = user ] && [ -r "${ENV-}" ]; then command . "$ENV"; fi
+fi
+set +e
+_pm_arm
+_pm_mark "hello;sh;$$"

@@ -1,0 +1,28 @@
+/** How this program was started, and so how to start it again. */
+
+const DENO_FLAGS = ["run", "-A", "-q", "--v8-flags=--max-semi-space-size=1"];
+const BUNDLE_FLAGS = ["--no-config", "--no-lock", "--no-npm", "--no-remote"];
+
+function pathOf(url: string | URL): string {
+  return decodeURIComponent(new URL(url).pathname);
+}
+
+/** The command line of the pairmux program, which as a library we are not. */
+export function selfCommand(): string[] {
+  // The build names the entry so: Deno 1.41, which CI compiles with, has no other tell.
+  if (Deno.mainModule.endsWith("/compiled.js")) return [Deno.execPath()];
+  if (import.meta.url.endsWith(".js")) {
+    return [Deno.execPath(), ...DENO_FLAGS, ...BUNDLE_FLAGS, pathOf(Deno.mainModule)];
+  }
+  const root = pathOf(new URL("../..", import.meta.url));
+  return [Deno.execPath(), ...DENO_FLAGS, "--config", `${root}deno.json`, `${root}main.ts`];
+}
+
+/** The caller's environment, as it was before our launcher set things for Deno. */
+export function callersEnvironment(): Record<string, string> {
+  const { PAIRMUX_LAUNCHER_VARS: added = "", PAIRMUX_NODE_OPTIONS: nodeOptions, ...environment } =
+    Deno.env.toObject();
+  for (const name of added.split(" ")) delete environment[name];
+  if (nodeOptions !== undefined) environment.NODE_OPTIONS = nodeOptions;
+  return environment;
+}

@@ -1,0 +1,77 @@
+import { messageOf, PairmuxError } from "../system/errors.ts";
+import { findProgram } from "../system/files.ts";
+import { type Finished, runProgram } from "../system/subprocess.ts";
+
+const INSTALL = Deno.build.os === "darwin" ? "brew install tmux" : "sudo apt-get install -y tmux";
+
+/** What tmux itself needs. Its server outlives the caller, so it gets nothing more. */
+export const SERVER_VARIABLES = [
+  ...["PATH", "HOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "TERMINFO", "TERMINFO_DIRS"],
+  ...["LANG", "LC_ALL", "LC_CTYPE", "LOCPATH", "DENO_DIR", "XDG_CACHE_HOME"],
+];
+
+/** Marks the server and its helpers, which serve every terminal and so belong to none. */
+export const SERVER_MARKER = "PAIRMUX_SERVER";
+
+export function findTmux(): string {
+  const named = Deno.env.get("PAIRMUX_TMUX");
+  const program = findProgram(named || "tmux", Deno.env.get("PATH"));
+  if (program) return program;
+  const cause = named
+    ? `PAIRMUX_TMUX names "${named}", which is not a program`
+    : "tmux is not on PATH";
+  throw new PairmuxError("E_TMUX", `${cause}; install tmux 3.2 or newer`, INSTALL);
+}
+
+export function serverEnvironment(): Record<string, string> {
+  const environment: Record<string, string> = { [SERVER_MARKER]: "1" };
+  for (const name of SERVER_VARIABLES) {
+    const value = Deno.env.get(name);
+    if (value !== undefined) environment[name] = value;
+  }
+  return environment;
+}
+
+/** Joins commands into one argv. tmux takes an argument's last `;` for a separator. */
+export function commandList(commands: string[][]): string[] {
+  return commands.flatMap((command) => [";", ...command.map((arg) => arg.replace(/;$/, "\\;"))])
+    .slice(1);
+}
+
+async function start(argv: string[], signal: AbortSignal): Promise<Finished> {
+  try {
+    return await runProgram(argv, { signal, env: serverEnvironment() });
+  } catch (error) {
+    signal.throwIfAborted();
+    throw new PairmuxError("E_TMUX", `cannot run ${argv[0]}: ${messageOf(error)}`, INSTALL);
+  }
+}
+
+/** Runs commands in one go, and returns what they print. */
+export async function runTmux(
+  tmux: string[],
+  commands: string[][],
+  signal: AbortSignal,
+): Promise<string> {
+  const { success, stdout, stderr } = await start([...tmux, ...commandList(commands)], signal);
+  if (success) return stdout;
+  const advice = /version mismatch/.test(stderr)
+    ? "; tmux was upgraded under the running server: live terminals still work, and new ones " +
+      "will once those are killed"
+    : "";
+  throw new PairmuxError("E_TMUX", `tmux: ${stderr.trim() || "failed"}${advice}`, {
+    command: "doctor",
+  });
+}
+
+/** Returns tmux's version, or throws if it is too old. */
+export async function requireTmuxVersion(program: string, signal: AbortSignal): Promise<string> {
+  const { stdout, stderr } = await start([program, "-V"], signal);
+  const version = /^tmux (\S+)/.exec(stdout)?.[1];
+  const [, major, minor] = /^(?:next-)?(\d+)\.(\d+)/.exec(version ?? "") ?? [];
+  if (version && !(Number(major) * 100 + Number(minor) < 302)) return version;
+  const cause = version
+    ? `tmux ${version} is too old`
+    : `${program} does not run as tmux (${(stderr || stdout).trim()})`;
+  throw new PairmuxError("E_TMUX", `${cause}; install tmux 3.2 or newer`, INSTALL);
+}

@@ -1,0 +1,45 @@
+import { findProgram } from "../system/files.ts";
+import { runProgram } from "../system/subprocess.ts";
+import { within } from "../system/time.ts";
+import type { Home } from "../terminal/home.ts";
+import { runTmux } from "../tmux/client.ts";
+import { tmuxCommand } from "../tmux/server.ts";
+import type { Scope } from "./scope.ts";
+
+const PATIENCE_MS = 500;
+
+/**
+ * Rings attached clients and notifies the desktop, as far as either can be done. The message holds
+ * only terminals' names, which need no escaping: what a program printed has no place in an argv.
+ */
+export async function notify(home: Home, scopes: Scope[]): Promise<void> {
+  const names = scopes.map(({ link }) => link.name).join(", ");
+  const message = names ? `Terminal ${names} is waiting for you` : "An agent is waiting for you";
+  await within(
+    PATIENCE_MS,
+    (signal) => Promise.allSettled([ring(home, message, signal), notifyDesktop(message, signal)]),
+  );
+}
+
+async function ring(home: Home, message: string, signal: AbortSignal): Promise<void> {
+  const tmux = tmuxCommand(home);
+  const ttys = await runTmux(tmux, [["list-clients", "-F", "#{client_tty}"]], signal);
+  await Promise.allSettled(
+    ttys.split("\n").filter((tty) => tty.startsWith("/dev/")).map(async (tty) => {
+      await runTmux(tmux, [["display", "-d", "5000", "-c", tty, message]], signal).catch(() => {});
+      // In a child, which can't take a tty for its own: we may lead a session that has none.
+      await runProgram(["/bin/sh", "-c", 'printf "\\007" >"$0"', tty], { signal });
+    }),
+  );
+}
+
+async function notifyDesktop(message: string, signal: AbortSignal): Promise<void> {
+  const path = Deno.env.get("PATH");
+  const notifySend = findProgram("notify-send", path);
+  const osascript = findProgram("osascript", path);
+  if (notifySend) await runProgram([notifySend, "pairmux", message], { signal });
+  else if (osascript) {
+    const script = `display notification "${message}" with title "pairmux"`;
+    await runProgram([osascript, "-e", script], { signal });
+  }
+}

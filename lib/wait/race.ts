@@ -1,0 +1,78 @@
+import { Deadline, EXPIRED } from "../system/time.ts";
+import type { Plan } from "./plan.ts";
+import type { Check, Outcome, Scope } from "./scope.ts";
+
+export interface Entrant {
+  scope: Scope;
+  checks: Check[];
+}
+
+export interface RaceOptions {
+  plan: Plan;
+  /** When to give up, by the clock. */
+  deadline: number;
+  /** Wait for every terminal, not the first. */
+  all?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface Finish {
+  /** By entrant. Those that didn't finish have none. */
+  outcomes: (Outcome | undefined)[];
+  /** A condition that belongs to no terminal held. */
+  outside?: Outcome;
+}
+
+/** However short the deadline, what holds already is noticed. */
+const SHORTEST_MS = 50;
+
+/** The one wait engine. When it returns, every condition has stopped and cleaned up. */
+export async function race(entrants: Entrant[], options: RaceOptions): Promise<Finish> {
+  const { plan, all } = options;
+  const limit = new Deadline(Math.max(SHORTEST_MS, options.deadline - Date.now()), options.signal);
+  const { signal } = limit;
+  const finish: Finish = { outcomes: entrants.map(() => undefined) };
+  const succeeded = (): boolean =>
+    entrants.every(({ scope }) =>
+      scope.ended(scope.link.state, scope.options.watched)?.exitCode === 0
+    );
+
+  let failure: { error: unknown } | undefined;
+  const enter = (contender: Promise<Outcome>, won: (outcome: Outcome) => void): Promise<void> =>
+    contender.then((outcome) => {
+      if (signal.aborted && signal.reason !== EXPIRED) return;
+      won(outcome);
+      if (!all || finish.outside || finish.outcomes.every(Boolean)) limit.end();
+    }, (error) => {
+      if (!signal.aborted) failure = { error };
+      limit.end();
+    });
+  await Promise.all([
+    ...entrants.map((entrant, index) =>
+      enter(watchTerminal(entrant, signal), (outcome) => finish.outcomes[index] = outcome)
+    ),
+    ...plan.outside?.contenders(succeeded).map((contender) =>
+      enter(contender(signal), (outcome) => finish.outside = outcome)
+    ) ?? [],
+  ]);
+  options.signal?.throwIfAborted();
+  if (failure) throw failure.error;
+  return finish;
+}
+
+/** Runs the checks on each new state. They see one state each round, so their order decides. */
+async function watchTerminal({ scope, checks }: Entrant, signal: AbortSignal): Promise<Outcome> {
+  const { link } = scope;
+  while (true) {
+    const { state, updates } = link;
+    scope.wakeAt = Infinity;
+    for (const check of checks) {
+      const found = check(state, signal);
+      const outcome = found instanceof Promise ? await found : found;
+      if (outcome) return { ...outcome, state };
+    }
+    // The answer to a check's own request brings a state too, but any news also comes as a push.
+    if (link.updates === updates) await link.changes.next(signal, scope.wakeAt - Date.now());
+    else signal.throwIfAborted();
+  }
+}

@@ -1,0 +1,209 @@
+import { assert, assertEquals } from "@std/assert";
+import { dirname } from "@std/path/dirname";
+import { fromFileUrl } from "@std/path/from-file-url";
+import { retryUntil } from "../../lib/mod.ts";
+
+export const ROOT = dirname(dirname(dirname(fromFileUrl(import.meta.url))));
+
+/** The installed program under `scripts/test`, and else the checkout's. */
+export const BIN = Deno.env.get("PAIRMUX_TEST_BIN") ?? `${ROOT}/scripts/pairmux`;
+
+const DENO_DIR = Deno.env.get("DENO_DIR") ??
+  JSON.parse(
+    text(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
+  ).denoDir;
+
+/** No call in a test may take this long. It is a guard against hangs, not a measure of speed. */
+const HANG_MS = 60_000;
+
+function text(bytes) {
+  return new TextDecoder().decode(bytes);
+}
+
+/** Waits until `condition` returns something other than false, null or undefined. */
+export function eventually(condition) {
+  return retryUntil(condition, { timeout: 30_000, interval: 20 });
+}
+
+/** Asserts that `actual` has these fields. `undefined` asserts that one is absent. */
+export function assertFields(actual, expected) {
+  const picked = Object.fromEntries(Object.keys(expected).map((key) => [key, actual[key]]));
+  assertEquals(picked, expected, `in ${JSON.stringify(actual).slice(0, 2000)}`);
+}
+
+/** A private HOME, state dir and working directory. Disposing of it kills its terminals. */
+export class Sandbox {
+  dir = Deno.realPathSync(Deno.makeTempDirSync({ dir: "/tmp", prefix: "pmx" }));
+  home = `${this.dir}/home`;
+  state = `${this.dir}/state`;
+  work = `${this.dir}/work`;
+  bin = BIN;
+  /** The whole environment of each call. */
+  env = {
+    PATH: Deno.env.get("PATH"),
+    HOME: this.home,
+    SHELL: which("bash"),
+    LANG: "C.UTF-8",
+    PAIRMUX_STATE_DIR: this.state,
+    DENO_DIR,
+    ...Deno.env.has("PAIRMUX_TMUX") && { PAIRMUX_TMUX: Deno.env.get("PAIRMUX_TMUX") },
+  };
+  #children = new Set();
+
+  constructor() {
+    for (const folder of [this.home, this.work]) Deno.mkdirSync(folder);
+  }
+
+  /** Writes a file, relative to the working directory or as `~/name`, and returns its path. */
+  write(path, content, mode = 0o644) {
+    const full = path.startsWith("~/") ? this.home + path.slice(1) : `${this.work}/${path}`;
+    Deno.mkdirSync(dirname(full), { recursive: true });
+    Deno.writeTextFileSync(full, content, { mode });
+    return full;
+  }
+
+  /** Starts any program in the sandbox. An `env` value of `undefined` unsets that variable. */
+  spawn([program, ...args], { env, ...options } = {}) {
+    const variables = Object.entries({ ...this.env, ...env }).filter(([, value]) =>
+      value !== undefined
+    );
+    const child = new Deno.Command(program, {
+      args: args.map(String),
+      cwd: this.work,
+      env: Object.fromEntries(variables),
+      clearEnv: true,
+      stdin: "null",
+      stdout: "piped",
+      stderr: "piped",
+      ...options,
+    }).spawn();
+    this.#children.add(child);
+    child.status.then(() => this.#children.delete(child));
+    return child;
+  }
+
+  /** Runs any program to its end. `input` is its standard input. */
+  async exec(command, { input, ...options } = {}) {
+    const child = this.spawn(command, {
+      stdin: input === undefined ? "null" : "piped",
+      ...options,
+    });
+    const guard = setTimeout(() => child.kill("SIGKILL"), HANG_MS);
+    const fed = input === undefined ||
+      new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+    const { code, signal, stdout, stderr } = await child.output();
+    await fed;
+    clearTimeout(guard);
+    assert(signal !== "SIGKILL", `hung: ${command.join(" ").slice(0, 300)}`);
+    return { code, stdout: text(stdout), stderr: text(stderr) };
+  }
+
+  /** Runs pairmux. A last argument that is an object holds `exec`'s options. */
+  cli(...args) {
+    const options = typeof args.at(-1) === "object" ? args.pop() : {};
+    return this.exec([this.bin, ...args], options);
+  }
+
+  /** Runs `pairmux --json`, and returns its one reply. */
+  async json(...args) {
+    const { stdout, stderr } = await this.cli("--json", ...args);
+    assertEquals(stderr, "");
+    assert(/^[^\n]+\n$/.test(stdout), `not one line: ${stdout.slice(0, 500)}`);
+    return JSON.parse(stdout);
+  }
+
+  /** Opens a terminal, which must come up ready. */
+  async open(name = "t", ...flags) {
+    const reply = await this.json("new", "--name", name, ...flags);
+    assertFields(reply, { status: "created" });
+    return reply;
+  }
+
+  /** Runs a command in the terminal `t`. */
+  run(command, ...flags) {
+    return this.json("run", "t", command, ...flags);
+  }
+
+  /** Runs a line of bash in which `pairmux` is the program, as when following a hint. */
+  shell(line, options = {}) {
+    const PATH = `${dirname(this.bin)}:${this.env.PATH}`;
+    return this.exec(["bash", "-c", line], { ...options, env: { PATH, ...options.env } });
+  }
+
+  /** Waits until `peek` gives this status, and returns that reply. */
+  untilStatus(status, name = "t") {
+    return eventually(async () => {
+      const reply = await this.json("peek", name);
+      assertFields(reply, { status });
+      return reply;
+    });
+  }
+
+  /** A terminal's state file, for tests that need its pids or paths. */
+  stateOf(name = "t") {
+    const file = Deno.readTextFileSync(`${this.state}/default/terminals/${name}/state.json`);
+    return JSON.parse(file);
+  }
+
+  /** Runs tmux on the sandbox's own server, as a person could. */
+  tmux(...args) {
+    return this.exec([
+      this.env.PAIRMUX_TMUX ?? "tmux",
+      "-N",
+      "-S",
+      `${this.state}/default/run/tmux`,
+      ...args,
+    ]);
+  }
+
+  async [Symbol.asyncDispose]() {
+    for (const child of [...this.#children]) {
+      try {
+        child.kill("SIGKILL");
+      } catch {
+        // It has just ended.
+      }
+      await child.status;
+    }
+    for (const { name } of exists(this.state) ? Deno.readDirSync(this.state) : []) {
+      await this.cli("--socket", name, "kill", "--all");
+    }
+    await eventually(() => (Deno.removeSync(this.dir, { recursive: true }), true));
+  }
+}
+
+export function exists(path) {
+  try {
+    return Boolean(Deno.lstatSync(path));
+  } catch {
+    return false;
+  }
+}
+
+export function which(program) {
+  return Deno.env.get("PATH").split(":").map((folder) => `${folder}/${program}`).find(exists);
+}
+
+/**
+ * Declares a test that gets a sandbox. One whose `needs` (program names) are missing is skipped,
+ * loudly.
+ */
+export function test(name, body, { needs = [], ...options } = {}) {
+  const missing = needs.filter((program) => !which(program));
+  if (missing.length > 0) {
+    Deno.stderr.writeSync(
+      new TextEncoder().encode(`SKIPPED, no ${missing.join(" or ")}: ${name}\n`),
+    );
+  }
+  Deno.test({ name, ignore: missing.length > 0, ...options }, async (steps) => {
+    await using box = new Sandbox();
+    await body(box, steps);
+  });
+}
+
+/** A loopback port that nothing is listening on. */
+export function freePort() {
+  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  listener.close();
+  return listener.addr.port;
+}
