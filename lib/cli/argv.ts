@@ -12,7 +12,6 @@ import {
   spell,
 } from "../flags/table.ts";
 import { quote, quoteIfNeeded } from "../shell/quote.ts";
-import { badArgs } from "../system/errors.ts";
 
 export interface Words {
   operands: string[];
@@ -34,9 +33,10 @@ export function split(argv: string[]): Words {
     const word = argv[at]!;
     if (word === "--") return { ...words, operands: [...words.operands, ...argv.slice(at + 1)] };
     const match = /^(--?[a-z][\w-]*)(?:=(.*))?$/is.exec(
-      Object.hasOwn(SHORT, word) ? SHORT[word]! : word,
+      Object.hasOwn(SHORT, word) && words.operands.length < 3 ? SHORT[word]! : word,
     );
-    if (!match) {
+    // We have no such short flags, so they are the rest of a command that wasn't quoted.
+    if (!match || !match[1]!.startsWith("--") && words.operands.length > 2) {
       words.operands.push(word);
       continue;
     }
@@ -77,7 +77,7 @@ export function assign(record: CommandRecord, { operands, flags }: Words): Given
     // A later setting overrides an earlier one, but input or a condition would be lost silently.
     else if (name in given && given[name] !== value && !OVERRIDABLE.includes(flag.kind)) {
       throw usageError(record, `${typed} can be given only once`);
-    } else given[name] = value;
+    } else given[name] = flag.kind === "switch" && value === "true" ? true : value;
   }
   const last = record.operands.at(-1);
   const extra = operands.slice(record.operands.length);
@@ -108,6 +108,5 @@ function tooManyWords(record: CommandRecord, operands: string[]): Error {
     ...operands.slice(0, count - 1).map(quoteIfNeeded),
     quote(text),
   ].join(" ");
-  const verdict = last === "command" ? " (the input was not delivered)" : "";
-  return badArgs(`the ${last} must be one quoted word, as in: ${line}${verdict}`, line);
+  return usageError(record, `the ${last} must be one quoted word, as in: ${line}`, line);
 }

@@ -1,7 +1,8 @@
 import type { CommandRecord } from "../flags/record.ts";
 import { type Args, type Flag, type FlagName, FLAGS, GLOBAL_FLAGS, spell } from "../flags/table.ts";
-import type { Draft } from "../reply/reply.ts";
+import { SCHEMA } from "../reply/reply.ts";
 import { allRecords, findCommand } from "./registry.ts";
+import { print } from "./stdio.ts";
 
 export const record: CommandRecord = {
   name: "help",
@@ -68,7 +69,7 @@ export function describe(record: CommandRecord): CommandDescription {
   };
 }
 
-export async function operate({ topic }: Args): Promise<Draft> {
+export async function perform({ topic, json }: Args): Promise<number> {
   const commands = (topic ? [(await findCommand(topic)).record] : await allRecords()).map(describe);
   const global_flags = GLOBAL_FLAGS.map((flag) => describeFlag(flag));
   const sections = topic ? commandHelp(commands[0]!) : [
@@ -77,7 +78,9 @@ export async function operate({ topic }: Args): Promise<Draft> {
   ];
   sections.push(`For every command:\n${flagColumns(global_flags)}`);
   if (!topic) sections.push("`pairmux help COMMAND` has each command's flags.");
-  return { status: "ok", output: sections.join("\n\n"), data: { commands, global_flags } };
+  const data = { schema: SCHEMA, ok: true, status: "ok", commands, global_flags };
+  print((json ? JSON.stringify(data) : sections.join("\n\n")) + "\n");
+  return 0;
 }
 
 function commandHelp(

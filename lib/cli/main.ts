@@ -9,7 +9,7 @@ import { assign, cliName, split, type Words } from "./argv.ts";
 import { printJson, printJsonStream } from "./print_json.ts";
 import { printText } from "./print_text.ts";
 import { type Command, COMMANDS, findCommand } from "./registry.ts";
-import { readInput } from "./stdio.ts";
+import { readInput, willExit } from "./stdio.ts";
 
 const EXIT = { error: 1, usage: 2, unfinished: 124, stuck: 125 };
 
@@ -33,7 +33,7 @@ export async function main(argv: string[]): Promise<number> {
   try {
     const [command, rest] = await pickCommand(words, isOn);
     const given = await withInput(command.record, assign(command.record, rest));
-    const args = resolveArgs(command.record, given, cliName);
+    const args = { ...resolveArgs(command.record, given, cliName), json: isOn("json") };
     let home: Home | undefined;
     const context: Context = {
       // On demand, so that `help` and `version` work whatever the state dir is like.
@@ -50,12 +50,15 @@ export async function main(argv: string[]): Promise<number> {
       : undefined;
     context.onWaiting = progress && ((link) => progress.follow(link));
     const draft = await command.operate(args, context).finally(() => progress?.end());
+    const code = willExit(args.check ? checkedCode(draft) : draft.error ? EXIT.error : 0);
     await show(draft, args);
-    return args.check ? checkedCode(draft) : draft.error ? EXIT.error : 0;
+    return code;
   } catch (thrown) {
     const error = asPairmuxError(thrown);
+    const failure = error.code === "E_BAD_ARGS" ? EXIT.usage : EXIT.error;
+    const code = willExit(isOn("check") ? EXIT.stuck : failure);
     await show(errorDraft(error.hint ? error : Object.assign(error, { hint: helpOn(words) })));
-    return isOn("check") ? EXIT.stuck : error.code === "E_BAD_ARGS" ? EXIT.usage : EXIT.error;
+    return code;
   }
 }
 

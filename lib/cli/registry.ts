@@ -33,6 +33,13 @@ export const COMMANDS: Record<string, () => Command | Promise<Command>> = {
   signal: () => import("../commands/signal.ts"),
   note: () => import("../commands/note.ts"),
   report: () => import("../commands/report.ts"),
+  attach: () => import("./attach.ts"),
+  watch: () => import("./watch.ts"),
+  events: () => import("./events.ts"),
+  mcp: () => import("./mcp.ts"),
+  skill: () => import("./skill.ts"),
+  doctor: () => import("../commands/doctor.ts"),
+  completions: () => import("./completions.ts"),
   version: () => import("../commands/version.ts"),
   help: () => import("./help.ts"),
 };

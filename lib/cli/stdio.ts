@@ -1,16 +1,26 @@
-import { badArgs } from "../system/errors.ts";
+import { badArgs, NOT_DELIVERED } from "../system/errors.ts";
 import { writeAll } from "../system/files.ts";
 import { KIB, MAX_INPUT_BYTES } from "../system/limits.ts";
 import { concat, encode } from "../system/text.ts";
 
 type Stream = { writeSync(bytes: Uint8Array): number };
 
-/** Writes all of it, however slow the reader. If the reader has gone, the process ends quietly. */
+let exitCode = 0;
+
+/** Settles the exit code before the reply is printed, and returns it. */
+export function willExit(code: number): number {
+  return exitCode = code;
+}
+
+/**
+ * Writes all of it, however slow the reader. If the reader has gone, the process ends quietly,
+ * with the code that it would have had.
+ */
 export function print(data: string | Uint8Array, stream: Stream = Deno.stdout): void {
   try {
     writeAll(stream, typeof data === "string" ? encode(data) : data);
   } catch (error) {
-    if (error instanceof Deno.errors.BrokenPipe) Deno.exit(0);
+    if (error instanceof Deno.errors.BrokenPipe) Deno.exit(exitCode);
     throw error;
   }
 }
@@ -29,7 +39,7 @@ export async function readInput(): Promise<string> {
   const buffer = new Uint8Array(256 * KIB);
   for (let total = 0, count; (count = await Deno.stdin.read(buffer)) !== null;) {
     if ((total += count) > MAX_INPUT_BYTES) {
-      throw badArgs("standard input is over the limit of 16 MiB (the input was not delivered)");
+      throw badArgs("standard input is over the limit of 16 MiB" + NOT_DELIVERED);
     }
     chunks.push(buffer.slice(0, count));
   }
@@ -39,6 +49,6 @@ export async function readInput(): Promise<string> {
       "\n",
     );
   } catch {
-    throw badArgs("standard input is not UTF-8 text (the input was not delivered)");
+    throw badArgs("standard input is not UTF-8 text" + NOT_DELIVERED);
   }
 }

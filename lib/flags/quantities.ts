@@ -9,7 +9,7 @@ const LONGEST = 100;
 
 /** Go's durations, and days: `500ms`, `1.5s`, `1m30s`, `2d`. Gives milliseconds. */
 export function parseDuration(given: string): number {
-  const text = given.slice(0, LONGEST).toLowerCase().replace(
+  const text = given.slice(0, LONGEST).trim().toLowerCase().replace(
     /^\s*\+?|(?<=[a-z]) +| +(?=[a-zµμ]|$)/g,
     "",
   );

@@ -1,4 +1,10 @@
-import { badArgs, messageOf, type PairmuxError } from "../system/errors.ts";
+import {
+  badArgs,
+  type Call,
+  messageOf,
+  NOT_DELIVERED,
+  type PairmuxError,
+} from "../system/errors.ts";
 import { parseValue } from "./kinds.ts";
 import { nearest } from "./nearest.ts";
 import { type Args, type Flag, type FlagName, FLAGS, type Given } from "./table.ts";
@@ -24,8 +30,13 @@ export interface CommandRecord {
 /** How a front names a flag or operand in a message. */
 export type Naming = (name: string, record: CommandRecord) => string;
 
-export function usageError(record: CommandRecord, message: string): PairmuxError {
-  return badArgs(message, { command: "help", args: { topic: record.name } });
+export function usageError(
+  { name, operands, flags }: CommandRecord,
+  message: string,
+  hint: Call | string = { command: "help", args: { topic: name } },
+): PairmuxError {
+  const takesInput = operands.includes("command") || flags.includes("text");
+  return badArgs(takesInput ? message + NOT_DELIVERED : message, hint);
 }
 
 export function unknownFlag(record: CommandRecord, typed: string, known: string[]): PairmuxError {

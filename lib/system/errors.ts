@@ -24,6 +24,9 @@ export class PairmuxError extends Error {
   }
 }
 
+/** Ends the message of an error from `run` or `send` that came before anything was typed. */
+export const NOT_DELIVERED = " (the input was not delivered)";
+
 export function badArgs(message: string, hint?: Call | string): PairmuxError {
   return new PairmuxError("E_BAD_ARGS", message, hint);
 }

@@ -1,0 +1,57 @@
+/** `deno task bench [--peers] [GROUP…]` prints each measurement beside its baseline, as Markdown. */
+import { print, printError } from "../../lib/cli/stdio.ts";
+import { calls } from "./calls.ts";
+import { floods } from "./floods.ts";
+import { journal } from "./journal.ts";
+import { load, memory } from "./load.ts";
+import { peers } from "./peers.ts";
+import { type Benchmark, Rig, type Row } from "./rig.ts";
+import { shaper } from "./shaper.ts";
+import { waits } from "./waits.ts";
+
+const GROUPS: Record<string, Benchmark> = {
+  calls,
+  journal,
+  floods,
+  shaper,
+  waits,
+  load,
+  memory,
+  peers,
+};
+
+function figure(value: number): string {
+  return String(value >= 100 ? Math.round(value) : Number(value.toPrecision(value < 1 ? 2 : 3)));
+}
+
+function line({ work, ours, unit, baseline, atMost }: Row): string {
+  const judged = baseline ? ours / baseline.value : ours;
+  const target = atMost === undefined
+    ? ""
+    : `≤ ${figure(atMost)}${baseline ? "x" : ` ${unit}`}${judged <= atMost ? "" : " **missed**"}`;
+  const cells = [
+    work,
+    `${figure(ours)} ${unit}`,
+    baseline ? `${baseline.name}, ${figure(baseline.value)} ${unit}` : "",
+    baseline ? `${figure(judged)}x` : "",
+    target,
+  ];
+  return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`;
+}
+
+const named = Deno.args.filter((arg) => arg !== "--peers");
+if (named.some((name) => !Object.hasOwn(GROUPS, name))) {
+  printError(`usage: deno task bench [--peers] [${Object.keys(GROUPS).join(" | ")}]…\n`);
+  Deno.exit(2);
+}
+await using rig = new Rig();
+await rig.install();
+for (const [name, benchmark] of Object.entries(GROUPS)) {
+  const wanted = name === "peers" ? Deno.args.includes("--peers") : named.length === 0;
+  if (!wanted && !named.includes(name)) continue;
+  print(
+    `\n### ${name}\n\n| Work | pairmux | Baseline | Ratio | Target |\n${"| --- ".repeat(5)}|\n`,
+  );
+  for await (const row of benchmark(rig)) print(line(row));
+  await rig.reset();
+}
