@@ -1,10 +1,10 @@
 /** The parts of a reply that describe a terminal's state. */
 import { lastExitCode, statusOf, type TerminalState } from "../protocol/state.ts";
-import { quoteIfNeeded } from "../shell/quote.ts";
 import { badArgs, type Call, type PairmuxError } from "../system/errors.ts";
-import { DEFAULT_SOCKET, type Home } from "../terminal/home.ts";
+import type { Home } from "../terminal/home.ts";
 import { peekNotes } from "../terminal/notes.ts";
-import { commandLine, PLACEHOLDER } from "./command_line.ts";
+import { attachCommand } from "./attach_command.ts";
+import { PLACEHOLDER } from "./command_line.ts";
 import type { Draft, TerminalSummary } from "./reply.ts";
 
 export function callOn(terminal: string, command: string, args: Call["args"] = {}): Call {
@@ -13,13 +13,6 @@ export function callOn(terminal: string, command: string, args: Call["args"] = {
 
 export function runHint(terminal: string): Call {
   return callOn(terminal, "run", { command: PLACEHOLDER });
-}
-
-/** Names the state dir and socket, so that it works from any shell of this user's. */
-export function attachCommand(home: Home, terminal: string): string {
-  const socket = home.socket === DEFAULT_SOCKET ? undefined : home.socket;
-  return `env PAIRMUX_STATE_DIR=${quoteIfNeeded(home.stateDir)} ` +
-    commandLine(callOn(terminal, "attach"), socket);
 }
 
 /** The open prompt, and what to do about it. A secret is for a person, never for `send`. */
