@@ -1,17 +1,34 @@
 /** Timers overflow past this and would fire at once. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
+/**
+ * Deno's first `setTimeout` takes 5 ms to load, a quarter of a whole call. So while the process is
+ * this young, `AbortSignal.timeout` serves in its place. That can't be cancelled, only ignored.
+ */
+const YOUTH_MS = 200;
+
+function startTimer(ms: number, callback: () => void): () => void {
+  if (performance.now() > YOUTH_MS) {
+    const timer = setTimeout(callback, ms);
+    return () => clearTimeout(timer);
+  }
+  const signal = AbortSignal.timeout(Math.ceil(ms));
+  signal.addEventListener("abort", callback);
+  return () => signal.removeEventListener("abort", callback);
+}
+
 /** Calls back after `ms`, which may be any length or `Infinity`. Returns the canceller. */
 export function after(ms: number, callback: () => void): () => void {
   if (ms === Infinity) return () => {};
+  let cancel: () => void;
   const step = (left: number): void => {
-    timer = left > LONGEST_TIMER
-      ? setTimeout(() => step(left - LONGEST_TIMER), LONGEST_TIMER)
-      : setTimeout(callback, Math.max(0, left));
+    const longest = performance.now() > YOUTH_MS ? LONGEST_TIMER : YOUTH_MS;
+    cancel = left > longest
+      ? startTimer(longest, () => step(left - longest))
+      : startTimer(left > 0 ? left : 0, callback);
   };
-  let timer: ReturnType<typeof setTimeout>;
   step(ms);
-  return () => clearTimeout(timer);
+  return () => cancel();
 }
 
 /**
@@ -49,7 +66,7 @@ export function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<
 export const EXPIRED: unknown = Symbol("expired");
 const ENDED = Symbol("ended");
 
-/** A signal that aborts after `ms`, with its parent, or on `end()`, which must be called. */
+/** A signal that aborts after `ms`, with its parent, or on `end`. `end` or `release` must be called. */
 export class Deadline {
   readonly #controller = new AbortController();
   readonly #cancelTimer: () => void;
@@ -64,10 +81,16 @@ export class Deadline {
     else parent?.addEventListener("abort", this.#follow);
   }
 
+  /** Stops whatever is still at work under the signal. */
   end(): void {
+    this.release();
+    this.#controller.abort(ENDED);
+  }
+
+  /** As `end`, when all the work has finished. A process's first abort takes half a millisecond. */
+  release(): void {
     this.#cancelTimer();
     this.#parent?.removeEventListener("abort", this.#follow);
-    this.#controller.abort(ENDED);
   }
 }
 
@@ -81,11 +104,12 @@ export async function within<T>(
   try {
     return await work(deadline.signal);
   } catch (error) {
+    deadline.end();
     parent?.throwIfAborted();
     if (error === EXPIRED) return undefined;
     throw error;
   } finally {
-    deadline.end();
+    deadline.release();
   }
 }
 
