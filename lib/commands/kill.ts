@@ -6,7 +6,7 @@ import { summaryOf } from "../reply/status.ts";
 import { PairmuxError } from "../system/errors.ts";
 import { withChildren } from "../terminal/family.ts";
 import { Link } from "../terminal/link.ts";
-import { requireState, storedState } from "../terminal/stored_state.ts";
+import { requireState, type Skipped, skippedText, storedStates } from "../terminal/stored_state.ts";
 import { terminate } from "../terminal/terminate.ts";
 
 export const record: CommandRecord = {
@@ -24,7 +24,8 @@ export const record: CommandRecord = {
 export async function operate({ terminals: names, all }: Args, { home }: Context): Promise<Draft> {
   if (!names === !all) throw usageError(record, "kill needs either terminals' names or --all");
   const named = names?.map((name) => requireState(home, name));
-  const everyone = home.terminalNames().flatMap((name) => storedState(home, name) ?? []);
+  const skipped: Skipped[] = [];
+  const everyone = storedStates(home, skipped);
   const { inside } = home;
   const roots = named ?? everyone.filter(({ parent }) => !inside || parent === inside);
   const doomed = withChildren(roots, everyone).filter(({ name }) => named || name !== inside);
@@ -37,6 +38,7 @@ export async function operate({ terminals: names, all }: Args, { home }: Context
 
   const killed = await Promise.all(
     doomed.filter(({ name, phase }) => phase !== "dead" || names?.includes(name)).map((state) => {
+      // Signals end a recorder of any protocol, and its files then tell the rest.
       const link = new Link(home, state.name, { ...state, protocol: 0 });
       return link.refresh().finally(() => link.close());
     }),
@@ -50,6 +52,7 @@ export async function operate({ terminals: names, all }: Args, { home }: Context
   return {
     status: "killed",
     terminal: names?.length === 1 ? names[0] : undefined,
+    output: all ? skippedText(skipped) : undefined,
     terminals: killed.length > 1 || all ? killed.map((state) => summaryOf(home, state)) : undefined,
     survivors: survivors.map(({ pid, name }) => ({ pid, name })),
   };

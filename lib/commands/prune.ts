@@ -5,15 +5,14 @@ import type { TerminalState } from "../protocol/state.ts";
 import type { Context } from "../reply/context.ts";
 import type { Draft } from "../reply/reply.ts";
 import { callOn, summaryOf } from "../reply/status.ts";
-import { PairmuxError } from "../system/errors.ts";
+import { messageOf, PairmuxError } from "../system/errors.ts";
 import { attempt, listFolder, remove, writePrivate } from "../system/files.ts";
-import { lockFile } from "../system/lock.ts";
-import { randomId } from "../system/text.ts";
-import { within } from "../system/time.ts";
+import { isAlive } from "../system/processes.ts";
 import type { Home } from "../terminal/home.ts";
 import { withLink } from "../terminal/link.ts";
 import { observeAll } from "../terminal/observe.ts";
-import { storedState } from "../terminal/stored_state.ts";
+import { emptyTrash, removeTerminal } from "../terminal/remove.ts";
+import { type Skipped, skippedText } from "../terminal/stored_state.ts";
 
 export const record: CommandRecord = {
   name: "prune",
@@ -25,69 +24,55 @@ export const record: CommandRecord = {
   examples: ["prune", "prune build", "prune --older-than 7d --dry-run"],
 };
 
-const LOCK_PATIENCE_MS = 1000;
 /** A run dir that no terminal owns after this long was left by a `new` that was killed. */
 const ABANDONED_AFTER_MS = 60_000;
-const TRASH = ".pruned-";
 
 export async function operate(args: Args, { home, signal }: Context): Promise<Draft> {
   const { terminal, olderThan = 0, dryRun } = args;
+  const skipped: Skipped[] = [];
   const states = terminal
     ? [await withLink(home, terminal, (link) => link.refresh({ signal }))]
-    : await observeAll(home, signal);
-  if (terminal && states[0]!.phase !== "dead") {
-    throw new PairmuxError(
-      "E_BUSY",
-      `terminal "${terminal}" is alive; only a dead one can be pruned`,
-      callOn(terminal, "kill"),
-    );
-  }
-  const dead = states.filter(({ phase, lastActivity }) =>
-    phase === "dead" && Date.now() - lastActivity >= olderThan
-  );
-  // Throws on a newer format, before anything has gone.
-  for (const { name } of dead) listSegments(`${home.terminalFolder(name)}/journal`);
+    : await observeAll(home, signal, skipped);
   const terminals = [];
-  for (const state of dead) {
+  for (const state of states) {
+    if (state.phase !== "dead" && !terminal) continue;
+    try {
+      requirePrunable(home, state);
+    } catch (error) {
+      if (terminal) throw error;
+      skipped.push({ name: state.name, reason: messageOf(error) });
+      continue;
+    }
+    if (olderThan > 0 && Date.now() - state.lastActivity < olderThan) continue;
     const summary = summaryOf(home, state);
     if (dryRun || await removeTerminal(home, state, signal)) terminals.push(summary);
   }
-  if (!dryRun) sweep(home, states.filter(({ phase }) => phase !== "dead"), !terminal);
-  return { status: "pruned", terminals, data: dryRun && { dry_run: true } };
+  if (!dryRun) {
+    emptyTrash(home);
+    if (!terminal) removeAbandoned(home, states);
+    attempt(() => writePrivate(home.changeFile, ""));
+  }
+  const data = dryRun && { dry_run: true };
+  return { status: "pruned", output: skippedText(skipped), terminals, data };
 }
 
-/** Takes the recorder's lock first, so that a name that is being opened again is left alone. */
-async function removeTerminal(
-  home: Home,
-  { name, id, runDir }: TerminalState,
-  parent?: AbortSignal,
-): Promise<boolean> {
-  const folder = home.terminalFolder(name);
-  const lock = await within(
-    LOCK_PATIENCE_MS,
-    async (signal) => await lockFile(`${folder}/lock`, signal),
-    parent,
-  )
-    .catch((error) => error instanceof Deno.errors.NotFound ? undefined : Promise.reject(error));
-  try {
-    if (!lock || storedState(home, name)?.id !== id) return false;
-    // Moved first, so that no reader meets half a journal.
-    Deno.renameSync(folder, home.terminalFolder(TRASH + randomId(8)));
-    if (runDir === `${home.runDir}/${id}`) remove(runDir);
-    return true;
-  } finally {
-    lock?.close();
+function requirePrunable(home: Home, state: TerminalState): void {
+  const { name, phase, processes } = state;
+  const busy = (fault: string): PairmuxError =>
+    new PairmuxError("E_BUSY", `terminal "${name}" ${fault}`, callOn(name, "kill"));
+  if (phase !== "dead") throw busy("is alive; only a dead one can be pruned");
+  // Its files are all that `kill` has to find the processes by.
+  if (processes.shell?.started && isAlive(processes.shell) && isAlive(processes.pane)) {
+    throw busy("has lost its recorder, but its shell still runs; kill it first");
   }
+  // This throws on a newer format.
+  listSegments(`${home.terminalFolder(name)}/journal`);
 }
 
-function sweep(home: Home, live: TerminalState[], everything: boolean): void {
-  for (const name of listFolder(home.terminalFolder(""))) {
-    if (name.startsWith(TRASH)) remove(home.terminalFolder(name));
-  }
-  for (const id of everything ? listFolder(home.runDir) : []) {
+function removeAbandoned(home: Home, known: TerminalState[]): void {
+  for (const id of listFolder(home.runDir)) {
     const launch = attempt(() => Deno.statSync(`${home.runDir}/${id}/launch`));
     const abandoned = launch && Date.now() - launch.mtime!.getTime() > ABANDONED_AFTER_MS;
-    if (abandoned && !live.some((state) => state.id === id)) remove(`${home.runDir}/${id}`);
+    if (abandoned && !known.some((state) => state.id === id)) remove(`${home.runDir}/${id}`);
   }
-  attempt(() => writePrivate(home.changeFile, ""));
 }

@@ -13,6 +13,13 @@ export const FORMAT_FILE = `format-${JOURNAL_FORMAT}`;
 
 export const EXTENSIONS = [".log", ".lines", ".commands", ".texts", ".cast"] as const;
 
+const BLOCK_BYTES = 4096;
+
+/** What a file of this size takes on a usual disk. */
+export function allocated(size: number): number {
+  return Math.ceil(size / BLOCK_BYTES) * BLOCK_BYTES;
+}
+
 /** A place between two lines. */
 export interface Position {
   offset: number;

@@ -9,7 +9,7 @@ import {
   type TextSpan,
 } from "./command_index.ts";
 import { encodeLineEntry, LINE_INDEX_STRIDE } from "./line_index.ts";
-import type { Position, Segment } from "./segment.ts";
+import { allocated, type Position, type Segment } from "./segment.ts";
 
 /** A file that grows by whole appends: one that fails leaves nothing behind. */
 class AppendFile {
@@ -62,9 +62,15 @@ export class SegmentWriter {
     this.#indexedAt = segment.offset;
   }
 
-  get diskBytes(): number {
+  get bytes(): number {
     let total = 0;
     for (const file of this.#files.values()) total += file.size;
+    return total;
+  }
+
+  get diskBytes(): number {
+    let total = 0;
+    for (const file of this.#files.values()) total += allocated(file.size);
     return total;
   }
 

@@ -4,7 +4,14 @@ import { clip, encode, escapeControls, firstLine, NEWLINE } from "../system/text
 import { countLines } from "../pattern/count_lines.ts";
 import type { Command, CommandText } from "./command_index.ts";
 import { type OpenCommand, recover } from "./recovery.ts";
-import { EXTENSIONS, FORMAT_FILE, type Position, type Segment, segmentAt } from "./segment.ts";
+import {
+  allocated,
+  EXTENSIONS,
+  FORMAT_FILE,
+  type Position,
+  type Segment,
+  segmentAt,
+} from "./segment.ts";
 import { SegmentWriter } from "./segment_writer.ts";
 
 const MAX_SEGMENT_BYTES = 64 * MIB;
@@ -47,7 +54,10 @@ export class JournalWriter {
     const newest = found.segments.pop();
     this.#sealed = found.segments.map((segment) => ({
       segment,
-      diskBytes: EXTENSIONS.reduce((sum, extension) => sum + sizeOf(segment.stem + extension), 0),
+      diskBytes: EXTENSIONS.reduce(
+        (sum, extension) => sum + allocated(sizeOf(segment.stem + extension)),
+        0,
+      ),
     }));
     this.#sealedBytes = this.#sealed.reduce((sum, { diskBytes }) => sum + diskBytes, 0);
     this.#current = newest
@@ -137,18 +147,19 @@ export class JournalWriter {
   }
 
   #makeRoom(bytes: number): void {
-    if (this.#current.diskBytes + bytes > this.#segmentBytes) {
+    if (this.#current.bytes + bytes > this.#segmentBytes) {
       if (this.end.offset > this.newestSegment) this.#rotate();
       // Only a recording fills a segment that has no text: a full-screen program's, say.
-      else if (this.#current.diskBytes > this.#segmentBytes) this.#current.trimCast();
+      else if (this.#current.bytes > this.#segmentBytes) this.#current.trimCast();
     }
     const { maxBytes } = this.options;
-    // The margin is for the state file, index entries and the file system's rounding.
-    const budget = maxBytes - Math.max(16 * KIB, maxBytes / 64) - this.#current.diskBytes - bytes;
+    // The margin is for the state files, the folders, and the blocks that this write may start.
+    const budget = maxBytes - Math.max(28 * KIB, maxBytes / 64) - this.#current.diskBytes - bytes;
     while (maxBytes > 0 && this.#sealedBytes > budget && this.#sealed.length > 0) {
       const { segment, diskBytes } = this.#sealed.shift()!;
       this.#sealedBytes -= diskBytes;
-      for (const extension of EXTENSIONS) remove(segment.stem + extension);
+      // The text goes last: it is what lists a segment, so a crash here leaves no strays.
+      for (const extension of EXTENSIONS.toReversed()) remove(segment.stem + extension);
     }
   }
 

@@ -13,6 +13,8 @@ export interface Input {
   /** Wheel steps: down if positive. */
   scroll?: number;
   enter?: boolean;
+  /** A pattern is armed, so it is worth a process to learn whether the tty will echo. */
+  watched?: boolean;
 }
 
 /** Input is delivered at most once for each token, and never after `startBy`. */

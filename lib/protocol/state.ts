@@ -28,7 +28,7 @@ export interface RunningCommand extends Command {
 
 /** A stretch of the journal in which output may not have been recorded. */
 export interface Gap {
-  reason: "recorder-restart" | "disk-full";
+  reason: "recorder-restart" | "disk-full" | "crash";
   from: Position;
   to: Position;
   /** When it began. */
@@ -87,7 +87,17 @@ export interface TerminalState {
   /** The latest of each that a reply has given. */
   reported: { command: number; prompt: number; note: number; answer: number };
   /** The latest question that a program asked. It is open while `prompt` is set. */
-  question?: { id: number; command: number; firstOfCommand: number; answeredAt?: number };
+  question?: {
+    id: number;
+    command: number;
+    firstOfCommand: number;
+    answeredAt?: number;
+    /** The question before it, in the same command, asked for a secret. */
+    afterSecret?: boolean;
+  };
+
+  /** Set by a client that finds the recorder gone for good in the middle of a command. */
+  crashed?: boolean;
 
   // The rest is known only to a live recorder.
   prompt?: Prompt;

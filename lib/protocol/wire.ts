@@ -33,6 +33,8 @@ export class MessageParser<T> {
 
 /** One end of a socket that carries messages. */
 export class Wire<Incoming, Outgoing> {
+  /** How many messages are waiting to be written. */
+  unwritten = 0;
   #writing: Promise<void> = Promise.resolve();
 
   constructor(readonly connection: Deno.Conn) {}
@@ -54,10 +56,12 @@ export class Wire<Incoming, Outgoing> {
   /** Resolves once written. A failure closes the socket, which `receive` then reports. */
   send(message: Outgoing): Promise<void> {
     const bytes = encode(JSON.stringify(message) + "\n");
+    this.unwritten++;
     return this.#writing = this.#writing.then(async () => {
       for (let done = 0; done < bytes.length;) {
         done += await this.connection.write(bytes.subarray(done));
       }
+      this.unwritten--;
     }).catch(() => this.close());
   }
 

@@ -1,7 +1,9 @@
 import type { RecorderSpec } from "../protocol/messages.ts";
+import { readState } from "../protocol/state_file.ts";
 import { asPairmuxError } from "../system/errors.ts";
 import { attempt, makeFolder, remove, writePrivate } from "../system/files.ts";
 import { lockFile } from "../system/lock.ts";
+import { isAlive } from "../system/processes.ts";
 import { Recorder } from "./recorder.ts";
 
 /** Tells the supervisor that this failure is no crash loop. */
@@ -21,7 +23,9 @@ export async function record([pid, tty]: string[]): Promise<never> {
   try {
     // The supervisor has it open, and it holds the secrets.
     remove(`${spec.runDir}/supervise`);
+    if (isOver(spec, Number(pid))) Deno.exit(0);
     await becomeOnlyWriter(spec.folder);
+    if (isOver(spec, Number(pid))) Deno.exit(0);
     const recorder = new Recorder(spec, { pid: Number(pid), tty: tty! });
     Deno.addSignalListener("SIGWINCH", () => attempt(() => recorder.repair()));
     await recorder.run();
@@ -29,6 +33,14 @@ export async function record([pid, tty]: string[]): Promise<never> {
     fail(error);
   }
   Deno.exit(0);
+}
+
+/** A recorder that was killed on its way out must not revive its terminal, or claim the next. */
+function isOver({ folder, id, runDir }: RecorderSpec, pane: number): boolean {
+  const state = readState(folder);
+  const over = state?.id === id ? state.phase === "dead" : !isAlive({ pid: pane });
+  if (over) remove(runDir);
+  return over;
 }
 
 /** Kept in reach for the life of the process, as the lock goes with the file. */

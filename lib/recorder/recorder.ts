@@ -14,7 +14,7 @@ import { Pane } from "./pane.ts";
 import { PromptWatch } from "./prompt_watch.ts";
 import { Redactor } from "./redactor.ts";
 import { Rehook } from "./rehook.ts";
-import { resync } from "./resync.ts";
+import { Resync, writtenExitCode } from "./resync.ts";
 import { Server } from "./server.ts";
 import { ShellWatch } from "./shell_watch.ts";
 import { Store } from "./store.ts";
@@ -26,6 +26,8 @@ const READ_BYTES = 256 * KIB;
 const FLOOD = { bytes: 64 * KIB, withinMs: 20, pauseMs: 2 };
 const SAVE_MS = 1000;
 const GOODBYE_MS = 500;
+/** What a shell prints at its prompt as it leaves. */
+const FAREWELL = /^\s*(exit|logout)?\s*$/;
 
 /** One terminal's recorder: it reads the pane until the pane ends. */
 export class Recorder {
@@ -33,7 +35,7 @@ export class Recorder {
   readonly #server: Server;
   readonly #cast: Cast | undefined;
   #exit: { code?: number } | undefined;
-  #synced = 0;
+  #resync: Resync | undefined;
   #savedAt = Date.now();
 
   constructor(readonly spec: RecorderSpec, { pid, tty }: { pid: number; tty: string }) {
@@ -65,6 +67,8 @@ export class Recorder {
       turns: new Turns(),
     };
     this.#cast = spec.record ? new Cast(journal, { ...state.recording!, redactor }) : undefined;
+    const { columns, rows } = state.recording ?? state.size;
+    if (columns !== state.size.columns || rows !== state.size.rows) this.#cast?.resize(state.size);
     this.#server = new Server(`${spec.runDir}/socket`, {
       handlers: handlersFor(this.#parts, this.#cast),
       snapshot: () => this.#snapshot(),
@@ -74,10 +78,13 @@ export class Recorder {
   }
 
   async run(): Promise<void> {
-    const { store, transcript, prompts, commands, redactor, slot } = this.#parts;
-    if (store.restarted) this.#catchUp();
-    else if (this.spec.program !== undefined) commands.begin(redactor.mask(this.spec.program));
-    else slot.wipe();
+    const { store, prompts, commands, redactor, slot, turns } = this.#parts;
+    const { program } = this.spec;
+    if (program !== undefined && commands.depth === 0) commands.begin(redactor.mask(program));
+    if (store.restarted) {
+      const caughtUp = (this.#resync = new Resync(this.#parts)).run();
+      turns.take(() => caughtUp);
+    } else slot.wipe();
     this.#server.listen();
     attempt(() => writePrivate(this.spec.announceAt, ""));
     prompts.resume();
@@ -88,8 +95,8 @@ export class Recorder {
       const count = await Deno.stdin.read(buffer).catch(() => null);
       if (count === null) break;
       const chunk = buffer.subarray(0, count);
-      this.#cast?.write(chunk);
-      transcript.shaper.write(chunk);
+      if (prompts.takeFence(chunk)) continue;
+      this.#take(chunk);
       prompts.onOutput();
       this.#server.publish("output");
 
@@ -99,6 +106,8 @@ export class Recorder {
       burst.bytes += count;
       if (burst.bytes > FLOOD.bytes && count < FLOOD.bytes) await sleep(FLOOD.pauseMs);
     }
+    // No more is coming, which ends any holding back.
+    this.#take(buffer.subarray(0, 0));
     await this.#die();
   }
 
@@ -115,15 +124,11 @@ export class Recorder {
     sleep(SAVE_MS).then(() => this.#parts.store.save());
   }
 
-  #catchUp(): void {
-    const { store, transcript, turns } = this.#parts;
-    store.addGap("recorder-restart");
-    if (store.state.phase === "idle") transcript.zone = "prompt";
-    turns.take(() =>
-      resync(this.#parts, async (serial, signal) => {
-        await store.changes.until(() => this.#synced === serial, Infinity, signal);
-      })
-    );
+  #take(read: Uint8Array): void {
+    const chunk = this.#resync?.admit(read) ?? read;
+    if (chunk.length === 0) return;
+    this.#cast?.write(chunk);
+    this.#parts.transcript.shaper.write(chunk);
   }
 
   #onMark(payload: string): void {
@@ -132,10 +137,8 @@ export class Recorder {
     if (mark.kind === "exit") this.#exit = mark;
     // That script holds the caller's environment.
     else if (mark.kind === "launched") remove(`${this.spec.runDir}/launch`);
-    else if (mark.kind === "sync") {
-      this.#synced = mark.serial;
-      this.#parts.store.changes.notify();
-    } else this.#parts.shell.onMark(mark);
+    else if (mark.kind === "sync") this.#resync?.onFence(mark.serial);
+    else this.#parts.shell.onMark(mark);
   }
 
   #snapshot(): TerminalState {
@@ -157,10 +160,15 @@ export class Recorder {
   async #die(): Promise<void> {
     const { store, transcript, commands } = this.#parts;
     const { state } = store;
-    const written = attempt(() => parseInt(Deno.readTextFileSync(`${this.spec.runDir}/exit`)));
-    const code = this.#exit ? this.#exit.code : Number.isInteger(written) ? written : undefined;
-    if (state.phase === "idle") transcript.shaper.discardPending();
-    transcript.release();
+    const code = this.#exit ? this.#exit.code : writtenExitCode(this.spec.runDir);
+    if (state.phase === "idle") {
+      transcript.shaper.discardPending();
+      transcript.append(
+        transcript.takeHeld().filter((line) =>
+          !FAREWELL.test(line) && !transcript.ownText.some((own) => line.includes(own))
+        ),
+      );
+    } else transcript.release();
     this.#cast?.flush();
     const diedDuring = state.running[0]?.id;
     commands.finish(code);

@@ -6,6 +6,7 @@ import {
   type Request,
   type Subscription,
 } from "../protocol/messages.ts";
+import { requireWellFormed } from "../protocol/requests.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import { Wire } from "../protocol/wire.ts";
 import { asPairmuxError, PairmuxError } from "../system/errors.ts";
@@ -30,6 +31,8 @@ interface Client {
 
 /** In a flood, clients hear of new output this often. The first line after a lull is never held. */
 const OUTPUT_PUSH_MS = 10;
+/** A client that asks and never reads is dropped, as its answers would pile up in memory. */
+const MOST_UNREAD_ANSWERS = 1024;
 
 /** Serves the recorder's socket. A slow client skips to the latest state, and holds nobody up. */
 export class Server {
@@ -119,12 +122,14 @@ export class Server {
             "kill the terminal and open it again (nothing was changed)",
         );
       }
+      requireWellFormed(operation, args);
       answer.result = await handlers[operation](args as never, signal);
     } catch (error) {
       const { code, message } = asPairmuxError(error);
       answer.error = { code, message };
     }
     if (id === 0) return;
+    if (client.wire.unwritten > MOST_UNREAD_ANSWERS) return client.wire.close();
     // Subscribed in the same step as the snapshot, so no change can fall between them.
     client.subscription = subscribe ?? client.subscription;
     client.wire.send({ ...answer, state: snapshot() });

@@ -1,3 +1,5 @@
+import type { Command } from "../journal/command_index.ts";
+import { JournalReader } from "../journal/reader.ts";
 import { JOURNAL_FORMAT } from "../journal/segment.ts";
 import { JournalWriter } from "../journal/writer.ts";
 import { type Mark, PROTOCOL, type RecorderSpec, type Subscription } from "../protocol/messages.ts";
@@ -64,7 +66,14 @@ export class Store {
       { shell: spec.shell, serial: 0, levels: [], deliveries: [] };
     this.state.processes.recorder = identify(Deno.pid);
     this.#file = new StateFile(spec.folder);
-    if (!this.restarted) {
+    if (this.restarted) {
+      // The journal is written first, so it may know of an end that the state file doesn't.
+      const ended = this.state.running.find(({ id }) =>
+        !this.journal.open.some(({ command }) => command.id === id)
+      );
+      if (ended) this.state.last = storedCommand(this.journal.folder, ended.id) ?? this.state.last;
+    } else {
+      if (earlier?.phase === "running") this.addGap("crash");
       while (this.journal.open.length > 0) this.journal.finish(undefined, earlier?.lastActivity);
       this.#file.write(this.#stored());
     }
@@ -94,8 +103,8 @@ export class Store {
     const { gaps } = this.state;
     const { end } = this.journal;
     const last = gaps.at(-1);
-    if (bytes && last?.reason === reason && last.to.offset === end.offset) {
-      last.bytes = (last.bytes ?? 0) + bytes;
+    if (last?.reason === reason && last.to.offset === end.offset) {
+      if (bytes) last.bytes = (last.bytes ?? 0) + bytes;
       return;
     }
     gaps.push({ reason, from: end, to: end, since: Date.now(), bytes });
@@ -119,6 +128,15 @@ export class Store {
 
   #stored(): Stored<Resume> {
     return { ...this.current(), resume: this.resume };
+  }
+}
+
+function storedCommand(folder: string, id: number): Command | undefined {
+  const reader = new JournalReader(folder);
+  try {
+    return reader.command(id);
+  } finally {
+    reader.close();
   }
 }
 

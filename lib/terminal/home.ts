@@ -64,6 +64,11 @@ export class Home {
     return listFolder(`${this.folder}/terminals`).filter((name) => NAME.test(name)).sort();
   }
 
+  /** A run dir in /tmp may have been cleaned away, and made again by someone else. */
+  requireTrusted(runDir: string): void {
+    if (runDir.startsWith(`/tmp/pairmux-ts-${Deno.uid()}/`)) privateTemp("/tmp");
+  }
+
   /** Makes the folders. Only what is about to write calls this. */
   create(): void {
     try {

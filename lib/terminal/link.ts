@@ -117,6 +117,7 @@ export class Link {
     let pause = RETRY_MS.first;
     while (!this.#closed && !this.dead) {
       try {
+        this.home.requireTrusted(this.state.runDir);
         await this.#converse(
           await Deno.connect({ transport: "unix", path: `${this.state.runDir}/socket` }),
         );

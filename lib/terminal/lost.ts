@@ -42,5 +42,8 @@ export function lostIn(view: View, { from, to }: Span, command?: Command): Lost[
       bytes: gap.bytes,
     });
   }
+  if (view.state.crashed && !command?.end && to.offset >= view.settled.offset) {
+    lost.push({ reason: "crash", after_line: view.settled.lines });
+  }
   return lost;
 }

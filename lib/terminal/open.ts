@@ -5,17 +5,18 @@ import { chooseShell } from "../shell/choose.ts";
 import { quote } from "../shell/quote.ts";
 import { programStartup, shellStartup } from "../shell/startup.ts";
 import { badArgs, messageOf, PairmuxError } from "../system/errors.ts";
-import { attempt, findProgram, remove, userPath } from "../system/files.ts";
+import { attempt, findProgram, remove, sizeOf, userPath } from "../system/files.ts";
 import { DEFAULT_JOURNAL_BYTES, KIB } from "../system/limits.ts";
 import { identify, isAlive } from "../system/processes.ts";
 import { byteLength, randomId } from "../system/text.ts";
 import { poll, sleep } from "../system/time.ts";
-import { runTmux } from "../tmux/client.ts";
+import { findTmux, requireTmuxVersion, runTmux } from "../tmux/client.ts";
 import { escapeFormats, paneTarget, sessionName, sessionTarget } from "../tmux/names.ts";
 import { metExitingServer, startingCommand, tmuxCommand } from "../tmux/server.ts";
 import { secretsOf, terminalEnvironment } from "./environment.ts";
 import type { Home } from "./home.ts";
 import { Link } from "./link.ts";
+import { removeRunDir, removeTerminal } from "./remove.ts";
 import { writeRunFiles } from "./run_files.ts";
 import { hasRecorder, storedState } from "./stored_state.ts";
 
@@ -35,6 +36,8 @@ const DEFAULT_SIZE: Size = { columns: 200, rows: 50 };
 const MAX_PROGRAM_BYTES = 64 * KIB;
 /** How long a session of this name may go without a terminal behind it. */
 const ORPHAN_PATIENCE_MS = 10_000;
+/** A server that keeps turning us away is not just exiting: it is of another version. */
+const MOST_REFUSALS = 30;
 
 /**
  * Opens a terminal, and links to it as soon as its recorder is up. tmux allows one session of a
@@ -45,7 +48,9 @@ export async function openTerminal(
   { name, signal, ...options }: OpenOptions & { name: string; signal: AbortSignal },
 ): Promise<Link> {
   const plan = planFor(options);
-  tmuxCommand(home);
+  // Before the first folder is made. Later it is asked only of a server that has to be started.
+  const program = findTmux();
+  if (!sizeOf(home.folder)) await requireTmuxVersion(program, signal);
   home.create();
   listSegments(`${home.terminalFolder(name)}/journal`);
   await requireFree(home, name, signal);
@@ -149,6 +154,7 @@ async function requireFree(home: Home, name: string, signal: AbortSignal): Promi
   const link = new Link(home, name, state);
   if (!hasRecorder(state)) await link.refresh({ signal }).finally(() => link.close());
   if (!link.dead) throw exists(name);
+  removeRunDir(home, state);
 }
 
 function exists(name: string): PairmuxError {
@@ -184,6 +190,7 @@ async function startSession(
     "",
     `kill-sess -t '${sessionTarget(name)}'`,
   ];
+  let turnedAway = 0;
   for (const giveUpAt = Date.now() + ORPHAN_PATIENCE_MS;; await sleep(10, signal)) {
     try {
       return parseInt(await runTmux(tmux, commands, signal));
@@ -191,6 +198,7 @@ async function startSession(
       const taken = /duplicate session/.test(messageOf(error));
       if (!taken && !metExitingServer(error)) throw error;
       if (Date.now() > giveUpAt) throw taken ? exists(name) : error;
+      if (!taken && ++turnedAway > MOST_REFUSALS) throw error;
       // The session is a rival's that is still starting, or a dead terminal's that is closing.
       await sleep(20, signal);
       await requireFree(home, name, signal);
@@ -204,13 +212,14 @@ async function linkTo(
   { spec, pane, signal }: { spec: RecorderSpec; pane: number; signal: AbortSignal },
 ): Promise<Link> {
   const process = identify(pane);
-  const state = await poll(() => {
+  const state = await poll(async () => {
     const paneLives = isAlive(process);
     const stored = storedState(home, spec.name);
     if (stored?.id === spec.id) return stored;
     if (paneLives) return undefined;
     const failure = attempt(() => JSON.parse(Deno.readTextFileSync(`${spec.runDir}/failure`)));
     remove(spec.runDir);
+    if (!stored) await removeTerminal(home, { name: spec.name }, signal).catch(() => {});
     throw new PairmuxError(
       failure?.code ?? "E_INTERNAL",
       failure?.message ?? "the terminal closed before its recorder had started",

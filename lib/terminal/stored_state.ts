@@ -2,8 +2,8 @@ import { JOURNAL_FORMAT } from "../journal/segment.ts";
 import { PROTOCOL } from "../protocol/messages.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import { readState, type Stored } from "../protocol/state_file.ts";
-import { PairmuxError } from "../system/errors.ts";
-import { listFolder } from "../system/files.ts";
+import { asPairmuxError, PairmuxError } from "../system/errors.ts";
+import { listFolder, sizeOf } from "../system/files.ts";
 import { isAlive } from "../system/processes.ts";
 import type { Home } from "./home.ts";
 
@@ -13,11 +13,34 @@ const LISTED_NAMES = 20;
 export function storedState(home: Home, name: string): Stored | undefined {
   const folder = home.terminalFolder(name);
   const state = readState(folder);
-  if (state) return state;
+  // A folder that was copied or renamed must not speak for the terminal that it came from.
+  if (state?.name === name) return state;
   const hasText = listFolder(`${folder}/journal`).some((file) =>
-    file.endsWith(".log") && Deno.statSync(`${folder}/journal/${file}`).size > 0
+    file.endsWith(".log") && sizeOf(`${folder}/journal/${file}`) > 0
   );
   return hasText ? unknownDead(name) : undefined;
+}
+
+/** A terminal that had to be left alone, and why. */
+export interface Skipped {
+  name: string;
+  reason: string;
+}
+
+/** Every terminal's stored state. One that can't be read is set aside, so the rest can be served. */
+export function storedStates(home: Home, skipped: Skipped[] = []): Stored[] {
+  return home.terminalNames().flatMap((name) => {
+    try {
+      return storedState(home, name) ?? [];
+    } catch (error) {
+      skipped.push({ name, reason: asPairmuxError(error).message });
+      return [];
+    }
+  });
+}
+
+export function skippedText(skipped: Skipped[]): string {
+  return skipped.map(({ name, reason }) => `skipped "${name}": ${reason}`).join("\n");
 }
 
 export function requireState(home: Home, name: string): Stored {
@@ -48,6 +71,7 @@ export function asDead(state: TerminalState): TerminalState {
     running: [],
     last: running ?? state.last,
     diedDuring: running?.id,
+    crashed: running && true,
     prompt: undefined,
     pending: undefined,
   };

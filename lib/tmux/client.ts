@@ -55,8 +55,8 @@ export async function runTmux(
 ): Promise<string> {
   const { success, stdout, stderr } = await start([...tmux, ...commandList(commands)], signal);
   if (success) return stdout;
-  const advice = /version mismatch/.test(stderr)
-    ? "; tmux was upgraded under the running server: live terminals still work, and new ones " +
+  const advice = /version mismatch|server exited unexpectedly/.test(stderr)
+    ? "; if tmux was upgraded under the running server, live terminals still work, and new ones " +
       "will once those are killed"
     : "";
   throw new PairmuxError("E_TMUX", `tmux: ${stderr.trim() || "failed"}${advice}`, {
@@ -64,12 +64,18 @@ export async function runTmux(
   });
 }
 
+const soundVersions = new Map<string, string>();
+
 /** Returns tmux's version, or throws if it is too old. */
 export async function requireTmuxVersion(program: string, signal: AbortSignal): Promise<string> {
+  if (soundVersions.has(program)) return soundVersions.get(program)!;
   const { stdout, stderr } = await start([program, "-V"], signal);
   const version = /^tmux (\S+)/.exec(stdout)?.[1];
   const [, major, minor] = /^(?:next-)?(\d+)\.(\d+)/.exec(version ?? "") ?? [];
-  if (version && !(Number(major) * 100 + Number(minor) < 302)) return version;
+  if (version && !(Number(major) * 100 + Number(minor) < 302)) {
+    soundVersions.set(program, version);
+    return version;
+  }
   const cause = version
     ? `tmux ${version} is too old`
     : `${program} does not run as tmux (${(stderr || stdout).trim()})`;

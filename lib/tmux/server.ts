@@ -18,8 +18,8 @@ function socketOf({ runDir }: ServerPlace): string {
 }
 
 /** The command line that reaches our server, and never starts one. */
-export function tmuxCommand(place: ServerPlace): string[] {
-  return [findTmux(), "-u", "-N", "-S", socketOf(place)];
+export function tmuxCommand(place: ServerPlace, program = findTmux()): string[] {
+  return [program, "-u", "-N", "-S", socketOf(place)];
 }
 
 /** Whether our server is running. If its socket was deleted, it is told to make it again. */

@@ -1,0 +1,32 @@
+/** A recorder checks each request's shape, so that nonsense can't reach its state or its shell. */
+import { badArgs } from "../system/errors.ts";
+import type { Operation } from "./messages.ts";
+
+type Test = (value: unknown) => boolean;
+
+const text: Test = (value) => typeof value === "string";
+const number: Test = Number.isFinite;
+const optional = (test: Test): Test => (value) => value === undefined || test(value);
+const listOf = (test: Test): Test => (value) => Array.isArray(value) && value.every(test);
+
+const DELIVERY = { token: text, startBy: number };
+
+const FIELDS: Partial<Record<Operation, Record<string, Test>>> = {
+  run: { ...DELIVERY, command: text },
+  send: {
+    ...DELIVERY,
+    text: optional(text),
+    keys: optional(listOf(text)),
+    click: optional(listOf(number)),
+    scroll: optional(number),
+  },
+  resize: { columns: number, rows: number },
+  note: { text },
+  report: { command: optional(number), prompt: optional(number), answer: optional(number) },
+};
+
+export function requireWellFormed(operation: Operation, args: unknown): void {
+  for (const [name, test] of Object.entries(FIELDS[operation] ?? {})) {
+    if (!test(Object(args)[name])) throw badArgs(`a ${operation} request has a bad "${name}"`);
+  }
+}
