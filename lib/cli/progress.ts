@@ -1,10 +1,9 @@
+import { cut } from "../dashboard/line.ts";
+import { screenSize } from "../dashboard/display.ts";
 import { formatDuration } from "../reply/prose.ts";
-import { attempt } from "../system/files.ts";
-import { escapeControls } from "../system/text.ts";
 import { after } from "../system/time.ts";
-import { excerpt } from "../terminal/excerpt.ts";
+import { lastLines } from "../terminal/last_lines.ts";
 import type { Link } from "../terminal/link.ts";
-import { withView } from "../terminal/view.ts";
 import { printError } from "./stdio.ts";
 
 const FIRST_MS = 1000;
@@ -15,7 +14,7 @@ const ERASE = "\r\x1b[K";
 export class Progress {
   readonly #links: Link[] = [];
   readonly #started = Date.now();
-  #cancel = after(FIRST_MS, () => this.#draw());
+  #cancel = after(Deno.env.get("TERM") === "dumb" ? Infinity : FIRST_MS, () => this.#draw());
   #drawn = false;
 
   follow(link: Link): void {
@@ -29,13 +28,10 @@ export class Progress {
 
   #draw(): void {
     const [link] = this.#links.sort((a, b) => b.state.lastActivity - a.state.lastActivity);
-    const line = link &&
-      attempt(() =>
-        withView(link, (view) => excerpt(view, view.all, { head: 0, tail: 1, maxBytes: 1024 }).text)
-      );
-    const text = `[${formatDuration(Date.now() - this.#started)}] ${escapeControls(line ?? "")}`;
-    // With wrapping off, the terminal itself cuts the line to its width.
-    printError(`${ERASE}\x1b[?7l${text.replaceAll("\t", " ")}\x1b[?7h`);
+    const [line = ""] = link ? lastLines(link, 1) : [];
+    const text = `[${formatDuration(Date.now() - this.#started)}] ${line}`;
+    // Short of the last column: a line that wrapped could not be erased.
+    printError(ERASE + cut(text, screenSize().columns - 1));
     this.#drawn = true;
     this.#cancel = after(EVERY_MS, () => this.#draw());
   }

@@ -7,6 +7,7 @@ import type { Redactor } from "./redactor.ts";
 const MARK = /\x1b\]7771;[^\x07\x1b]*\x07/g;
 // deno-lint-ignore no-control-regex
 const UNFINISHED_MARK = /\x1b(\](7{1,3}|7771(;[^\x07\x1b]*)?)?)?$/;
+const MARK_OPENING = "\x1b]7771;".length;
 /** Keeps each event well inside the smallest segment, and bounds what is held back. */
 const EVENT_BYTES = KIB;
 const MOST_HELD = 64 * KIB;
@@ -15,6 +16,7 @@ const MOST_HELD = 64 * KIB;
 export class Cast {
   readonly #decoder = new TextDecoder();
   #held = "";
+  #seconds = 0;
 
   constructor(
     readonly journal: JournalWriter,
@@ -22,14 +24,15 @@ export class Cast {
   ) {}
 
   write(chunk: Uint8Array): void {
-    const step = Math.max(EVENT_BYTES, this.journal.maxLineBytes >> 3);
+    const step = Math.max(EVENT_BYTES, this.journal.maxLineBytes >> 4);
     for (let at = 0; at < chunk.length; at += step) {
       const text = this.#held +
         this.#decoder.decode(chunk.subarray(at, at + step), { stream: true });
       const unmarked = text.replace(MARK, "");
       const cut = UNFINISHED_MARK.exec(unmarked)?.index ?? unmarked.length;
       const { masked, held } = this.options.redactor.maskDrawn(unmarked.slice(0, cut));
-      this.#held = held + unmarked.slice(cut);
+      // A mark is dropped in any case, so its opening is all that need be remembered.
+      this.#held = held + unmarked.slice(cut, cut + MARK_OPENING);
       this.#event("o", masked);
       if (this.#held.length > MOST_HELD) this.flush();
     }
@@ -46,7 +49,8 @@ export class Cast {
 
   #event(type: "o" | "r", data: string): void {
     if (data === "") return;
-    const seconds = (Date.now() - this.options.since) / 1000;
-    this.journal.appendCast(JSON.stringify([seconds, type, data]) + "\n");
+    // The clock can be set back, and a recording can't.
+    this.#seconds = Math.max(this.#seconds, (Date.now() - this.options.since) / 1000);
+    this.journal.appendCast(JSON.stringify([this.#seconds, type, data]) + "\n");
   }
 }

@@ -11,6 +11,8 @@ import { storedState } from "./stored_state.ts";
 export class Fleet {
   /** Fires when a terminal appears, changes or is pruned. */
   readonly changes = new Changes();
+  /** Hears each state of each terminal, before `changes` fires. */
+  onState: (state: TerminalState) => void = () => {};
   readonly #links = new Map<string, Link>();
   readonly #closing = new Set<Promise<unknown>>();
   readonly #stopWatching: () => void;
@@ -56,7 +58,10 @@ export class Fleet {
       const link = state && attempt(() => new Link(this.home, name, state));
       if (!link) continue;
       this.#links.set(name, link);
+      this.onState(link.state);
       link.changes.listen(() => {
+        if (this.#links.get(name) !== link) return;
+        this.onState(link.state);
         this.changes.notify();
         // Its name may have been opened again already.
         if (link.dead) queueMicrotask(() => this.#scan());

@@ -1,6 +1,6 @@
 import { findProgram } from "../system/files.ts";
 import { runProgram } from "../system/subprocess.ts";
-import { within } from "../system/time.ts";
+import { abortable, within } from "../system/time.ts";
 import type { Home } from "../terminal/home.ts";
 import { runTmux } from "../tmux/client.ts";
 import { tmuxCommand } from "../tmux/server.ts";
@@ -14,7 +14,7 @@ const PATIENCE_MS = 500;
  */
 export async function notify(home: Home, scopes: Scope[]): Promise<void> {
   const names = scopes.map(({ link }) => link.name).join(", ");
-  const message = names ? `Terminal ${names} is waiting for you` : "An agent is waiting for you";
+  const message = `An agent is waiting for you${names && ` in ${names}`}`;
   await within(
     PATIENCE_MS,
     (signal) => Promise.allSettled([ring(home, message, signal), notifyDesktop(message, signal)]),
@@ -36,10 +36,13 @@ async function ring(home: Home, message: string, signal: AbortSignal): Promise<v
 async function notifyDesktop(message: string, signal: AbortSignal): Promise<void> {
   const path = Deno.env.get("PATH");
   const notifySend = findProgram("notify-send", path);
-  const osascript = findProgram("osascript", path);
-  if (notifySend) await runProgram([notifySend, "pairmux", message], { signal });
-  else if (osascript) {
-    const script = `display notification "${message}" with title "pairmux"`;
-    await runProgram([osascript, "-e", script], { signal });
-  }
+  const program = notifySend ?? findProgram("osascript", path);
+  if (!program) return;
+  const args = notifySend
+    ? ["pairmux", message]
+    : ["-e", `display notification "${message}" with title "pairmux"`];
+  const silent = { stdin: "null", stdout: "null", stderr: "null" } as const;
+  const child = new Deno.Command(program, { args, cwd: "/", ...silent }).spawn();
+  // A slow desktop is left to finish: the wait goes on, and the person is still told.
+  await abortable(child.status, signal).finally(() => child.unref());
 }
