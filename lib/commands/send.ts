@@ -45,7 +45,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
     return await withLink(context.home, args.terminal!, (link) =>
       armed(waiting, async () => {
         await waiting.plan.outside?.sampleBefore(context.signal);
-        const input = { text, paste, keys, click, scroll, enter };
+        const input = { text, paste, keys, click, scroll, enter, watched: args.pattern && true };
         const mark = await deliver(link, ["send", input], waits ? waiting : { context, deadline });
         delivered = true;
         const start = cursorAt(link.state, { ...mark, command: mark.command ?? 0 });

@@ -31,24 +31,33 @@ export function strokesFor(input: Input, screen: InputModes & Size): Stroke[] {
   const strokes: Stroke[] = [];
   const add = (text: string, pauseMs: number): number =>
     strokes.push({ bytes: encode(text), pauseMs });
-  if (input.text) {
-    add(
-      input.paste && screen.bracketedPaste ? bracketed(input.text) : input.text,
-      input.paste ? AFTER_PASTE_MS : 0,
-    );
+  const { text, paste, keys, click, scroll, enter } = input;
+  // In one write, so that the program is never seen waiting between a line and its Enter.
+  if (text && enter && !(paste || keys?.length || click || scroll)) {
+    return [{ bytes: encode(text + "\r"), pauseMs: 0 }];
   }
-  for (const key of input.keys ?? []) {
+  if (text) {
+    add(paste && screen.bracketedPaste ? bracketed(text) : text, paste ? AFTER_PASTE_MS : 0);
+  }
+  for (const key of keys ?? []) {
     const bytes = keyBytes(key, screen.applicationCursor);
     add(bytes, bytes === "\x1b" ? AFTER_ESCAPE_MS : BETWEEN_KEYS_MS);
   }
   for (const bytes of mouseReports(input, screen)) strokes.push({ bytes, pauseMs: 0 });
-  if (input.enter) add("\r", 0);
+  if (enter) add("\r", 0);
   return strokes;
+}
+
+/** The part of some input that a terminal would show if it echoed it. */
+export function echoedText({ text = "", keys = [] }: Input): string {
+  const typed = keys.map((key) => keyBytes(key)).filter((bytes) => /^(\r|\P{Cc})$/u.test(bytes));
+  return text + typed.join("");
 }
 
 /** An end marker inside the text would let the rest run as key presses. */
 function bracketed(text: string): string {
-  return `\x1b[200~${text.replaceAll("\x1b[201~", "[201~")}\x1b[201~`;
+  // deno-lint-ignore no-control-regex
+  return `\x1b[200~${text.replace(/\x1b+\[201~/g, "[201~")}\x1b[201~`;
 }
 
 function mouseReports({ click, scroll }: Input, screen: InputModes & Size): Uint8Array[] {

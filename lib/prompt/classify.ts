@@ -1,26 +1,34 @@
 import type { Prompt } from "../protocol/state.ts";
-import type { Foreground } from "./foreground.ts";
+import type { Job } from "./foreground.ts";
 import type { TtyModes } from "./tty_modes.ts";
 import { wording } from "./wording.ts";
 
 /** Everything that the decision rests on. */
 export interface Evidence {
-  foreground: Foreground;
+  job: Job;
   /** Missing where `stty` can't be run. */
   tty?: TtyModes;
   midLine: boolean;
-  alternateScreen: boolean;
-  cursorHidden: boolean;
+  alternateScreen?: boolean;
+  cursorHidden?: boolean;
+  applicationCursor?: boolean;
   /** The unfinished line, or else the last one. */
   line: string;
+  /** A line was sent, and nothing has been printed since: `line` is the old prompt. */
+  unanswered?: boolean;
   /** How long nothing has been printed or typed. */
   quietMs: number;
 }
 
-/** The quiet that each grade of evidence needs. The middle one outlasts a spinner's frame. */
-export const QUIET_MS = { blocked: 20, polling: 150, wording: 400 } as const;
+/**
+ * The quiet that each grade of evidence needs. A program that has a timer set and shows nothing like
+ * a question is `ticking`, and has to outlast a slow spinner's frame.
+ */
+export const QUIET_MS = { blocked: 20, polling: 150, wording: 400, ticking: 1200 } as const;
 
-/** These pass the tty on to something we can't see, and poll it whatever goes on there. */
+type Grade = keyof typeof QUIET_MS | undefined;
+
+/** These pass the tty on to something we can't see, and read it whatever goes on there. */
 const RELAYS = new Set(
   ("ssh slogin mosh-client telnet docker podman nerdctl kubectl oc lxc incus sudo doas su " +
     "runuser script socat tmux screen asciinema adb").split(" "),
@@ -35,41 +43,112 @@ export function isRelay(program: string | undefined): boolean {
 export function classify(evidence: Evidence): Prompt | undefined {
   const grade = gradeOf(evidence);
   if (!grade || evidence.quietMs < QUIET_MS[grade]) return undefined;
-  const text = evidence.alternateScreen ? "" : evidence.line;
-  return { text, kind: kindOf(evidence), certain: grade !== "wording" };
+  const kind = kindOf(evidence);
+  const text = evidence.alternateScreen || kind === "fullscreen" ? "" : evidence.line;
+  return { text, kind, certain: grade !== "wording" };
 }
 
-function gradeOf(evidence: Evidence): keyof typeof QUIET_MS | undefined {
-  const { foreground: { interest, busy, serves, program }, tty, midLine, line } = evidence;
-  const raw = tty?.lineMode === false;
-  const drawn = midLine || evidence.alternateScreen;
-  if (interest === "none") return undefined;
-  // At column 0, a job that also works or serves is only listening for shortcut keys.
-  if (interest === "reads") return drawn || !(busy || serves) ? "blocked" : undefined;
-  if (busy) return undefined;
-  if (hidesTyping(tty) && midLine) return "polling";
+/** Whether any mode of the tty would make this a prompt. If none would, it needn't be read. */
+export function mayBePrompt(evidence: Omit<Evidence, "tty">): boolean {
+  return [false, true].some((lineMode) =>
+    classify({ ...evidence, tty: { lineMode, echo: false, signals: true } })
+  ) || classify(evidence) !== undefined;
+}
 
-  const soundsLikeOne = midLine &&
-    (wording.isQuestion(line) || wording.isPager(line) || wording.isShellPrompt(line));
-  if (isRelay(program)) return soundsLikeOne || evidence.alternateScreen ? "wording" : undefined;
-  if (drawn && (raw || interest === "polls")) return "polling";
-  if (interest === "polls" && !serves) {
-    // A menu leaves the cursor at column 0, but hides it.
-    if (raw && evidence.cursorHidden) return "polling";
-    if (/\?\s*$/.test(line) || wording.isConfirm(line)) return "wording";
+function gradeOf(evidence: Evidence): Grade {
+  const { job, tty, midLine, alternateScreen, line, unanswered } = evidence;
+  if (job.interest === "none") return undefined;
+  if (job.relays || isRelay(job.program)) {
+    // Until it takes the tty out of line mode, a question is its own.
+    const asksItself = job.interest === "reads" && midLine && tty?.lineMode;
+    if (!asksItself) return byModes(evidence) ?? byWording(evidence);
   }
-  return soundsLikeOne || (evidence.alternateScreen && !tty) ? "wording" : undefined;
+  if (job.interest === "reads" && !job.timed && !job.busy && !job.ticks && !job.serves) {
+    const listens = job.threaded && !midLine && !alternateScreen && wording.isBanner(line);
+    return listens ? undefined : "blocked";
+  }
+  if (job.interest === "reads") return whileReading(evidence);
+  if (job.busy) return undefined;
+  if (unanswered && !alternateScreen) {
+    const waits = job.interest === "polls" && (job.alone || !job.timed);
+    return waits && midLine ? "ticking" : undefined;
+  }
+  if (job.interest === "polls" || isRaw(tty) && (midLine || alternateScreen || job.alone)) {
+    return midLine || alternateScreen ? whileDrawn(evidence) : atLineStart(evidence);
+  }
+  // In line mode, programs ask with a plain read. This one is more likely to be on the network.
+  const doubtful = job.interest === "selects" && tty?.lineMode && !wording.isRequest(line);
+  return byModes(evidence) ?? (doubtful ? undefined : byWording(evidence));
+}
+
+/** It reads the tty, but has a time limit or other work, so it may only be taking shortcut keys. */
+function whileReading(evidence: Evidence): Grade {
+  const { job, tty, midLine, alternateScreen, line } = evidence;
+  if (alternateScreen || midLine && (hidesTyping(tty) || asks(line))) return "polling";
+  if (midLine) return wording.isProgress(line) ? undefined : "ticking";
+  if (wording.isRequest(line)) return "polling";
+  return job.busy || job.ticks || job.serves || wording.isBanner(line) ? undefined : "polling";
+}
+
+/** It listens to the tty, with the cursor in the middle of a line or of a screen. */
+function whileDrawn(evidence: Evidence): Grade {
+  const { job, tty, line } = evidence;
+  if (isFullScreen(evidence) || hidesTyping(tty)) return "polling";
+  if (!asks(line)) {
+    if (wording.isProgress(line)) return undefined;
+    return job.timed || job.interest !== "polls" ? "ticking" : "polling";
+  }
+  return job.interest === "polls" && !job.timed && isRaw(tty) ? "blocked" : "polling";
+}
+
+/** It listens to the tty with the cursor at column 0, as a dev server does for its shortcut keys. */
+function atLineStart(evidence: Evidence): Grade {
+  const { job, tty, line, cursorHidden } = evidence;
+  if (isFullScreen(evidence)) return "polling";
+  if (wording.isRequest(line)) return job.serves ? undefined : "wording";
+  if (!isRaw(tty) || wording.isBanner(line) || wording.isProgress(line)) return undefined;
+  // A menu hides the cursor. A line editor with no prompt, such as bc's, shows only as raw mode.
+  const grade = cursorHidden ? job.timed ? "ticking" : "polling" : undefined;
+  const guess = job.interest === "selects" && job.alone ? "wording" : undefined;
+  return (grade ?? guess) && !job.serves ? grade ?? guess : undefined;
+}
+
+function byModes({ job, tty, midLine, unanswered }: Evidence): Grade {
+  return hidesTyping(tty) && midLine && !job.busy && !unanswered ? "polling" : undefined;
+}
+
+function byWording({ job, tty, midLine, alternateScreen, line, unanswered }: Evidence): Grade {
+  if (job.busy) return undefined;
+  if (alternateScreen) return tty?.lineMode ? undefined : "wording";
+  return midLine && !unanswered && asks(line) ? "wording" : undefined;
+}
+
+function asks(line: string): boolean {
+  return wording.isQuestion(line) || wording.isPager(line) || wording.isShellPrompt(line);
+}
+
+function isRaw(tty: TtyModes | undefined): boolean {
+  return tty?.lineMode === false;
 }
 
 function hidesTyping(tty: TtyModes | undefined): boolean {
   return tty !== undefined && tty.lineMode && !tty.echo;
 }
 
-function kindOf({ foreground, tty, alternateScreen, line }: Evidence): Prompt["kind"] {
-  if (PAGERS.has(foreground.program ?? "")) return "pager";
-  if (alternateScreen) return "fullscreen";
+/** Some programs, such as top, take over the keypad and the cursor but keep to the main screen. */
+function isFullScreen(
+  { alternateScreen, applicationCursor, cursorHidden, tty }: Evidence,
+): boolean {
+  return !!(alternateScreen || applicationCursor && cursorHidden && isRaw(tty));
+}
+
+function kindOf(evidence: Evidence): Prompt["kind"] {
+  const { job, tty, line } = evidence;
+  if (PAGERS.has(job.program ?? "")) return "pager";
+  if (isFullScreen(evidence)) return "fullscreen";
   if (hidesTyping(tty)) return "secret";
   if (wording.isConfirm(line)) return "confirm";
-  if (wording.isSecret(line)) return "secret";
+  const echoes = tty?.lineMode && tty.echo;
+  if (echoes ? wording.namesSecret(line) : wording.mentionsSecret(line)) return "secret";
   return wording.isPager(line) ? "pager" : "line";
 }

@@ -2,64 +2,119 @@ import { shellKind } from "../shell/kinds.ts";
 import { descriptorsOf, targetOf } from "../system/descriptors.ts";
 import { tcpListeners } from "../system/listeners.ts";
 import { childrenOf, type ProcessInfo, processInfo, threadsOf } from "../system/processes.ts";
+import { Pulse } from "./pulse.ts";
 import { type ThreadWait, threadWait } from "./thread_wait.ts";
 
 /** What the terminal's foreground job is doing. */
-export interface Foreground {
-  /** Its strongest interest in the tty. `none` is known; `unknown` could not be read. */
-  interest: "reads" | "polls" | "none" | "unknown";
+export interface Job {
+  /**
+   * Its strongest interest in the tty. It `reads` if nothing else would wake the thread, and `polls`
+   * if something might. It `selects` on descriptors that can't be seen. `none` is known; `unknown`
+   * could not be read.
+   */
+  interest: "reads" | "polls" | "selects" | "unknown" | "none";
+  /** That wait has a time limit, or may have one. */
+  timed?: boolean;
+  /** The tty is the only descriptor that it can be for. */
+  alone?: boolean;
   /** Some thread is computing. */
-  busy: boolean;
-  /** Some thread waits for other input, and the job has a listening socket or watches files. */
-  serves: boolean;
-  /** The process with that interest. */
-  pid?: number;
+  busy?: boolean;
+  /** Another thread of the waiting process sleeps between rounds of work. */
+  ticks?: boolean;
+  /** The job has a listening socket or watches files, and some thread may be waiting on those. */
+  serves?: boolean;
+  /** The waiting process drives another terminal, whose programs can't be seen. */
+  relays?: boolean;
+  /** The waiting process has more than one thread. */
+  threaded?: boolean;
   program?: string;
 }
 
+export interface Foreground extends Job {
+  /** The waiting process, and its thread as `PID/task/TID`. */
+  pid?: number;
+  task?: string;
+  /** Taken before the rest. */
+  pulse: Pulse;
+}
+
+interface Thread extends ThreadWait {
+  process: ProcessInfo;
+  task: string;
+}
+
 const MOST_THREADS = 512;
-const INTERESTS = ["reads", "polls", "unknown"] as const;
+const INTERESTS = ["reads", "polls", "selects", "unknown"] as const;
 
 /** @param ignored Sources to do without: `syscall`, `wchan`, or `proc` for all of /proc. */
 export function inspectForeground(pane: number, tty: string, ignored: string[]): Foreground {
   const root = ignored.includes("proc") ? undefined : processInfo(pane);
-  if (!root) return { interest: "unknown", busy: false, serves: false };
-  const job = familyOf(root).filter(({ group, state }) =>
-    group === root.foreground && state !== "Z" && state !== "T"
-  );
   // Innermost first, and without our own wrapper, which only ever waits for its child.
-  const members = job.filter((process) => process !== root).reverse();
-  const waits = members.flatMap((process) => threadsOf(process.pid).map((id) => ({ process, id })))
-    .slice(0, MOST_THREADS)
-    .map(({ process, id }): { process: ProcessInfo; wait: ThreadWait } => {
-      const isShell = shellKind(process.name) !== undefined;
-      const wait = threadWait(id, { pid: process.pid, tty, isShell, ignored });
-      const runs = wait === "unknown" && processInfo(`${process.pid}/task/${id}`)?.state === "R";
-      return { process, wait: runs ? "runs" : wait };
-    });
-  const has = (wanted: ThreadWait): boolean => waits.some(({ wait }) => wait === wanted);
-  const interest = INTERESTS.find(has) ?? (members.length === 0 ? "unknown" : "none");
-  const process = waits.find(({ wait }) => wait === interest)?.process;
+  const members = (root ? descendantsOf(root) : []).reverse()
+    .filter(({ group, state }) => group === root!.foreground && state !== "Z" && state !== "T");
+  const found = members.flatMap((process) =>
+    threadsOf(process.pid).map((id) => ({ process, id, task: `${process.pid}/task/${id}` }))
+  ).slice(0, MOST_THREADS);
+  const pulse = new Pulse(found.map(({ task }) => task));
+  if (found.length === 0) return { interest: "unknown", pulse };
+
+  const threads: Thread[] = found.map(({ process, id, task }) => (
+    { process, task, ...threadWait(id, { pid: process.pid, tty, ignored }) }
+  ));
+  const busy = threads.some(({ on }) => on === "cpu");
+  const interest = INTERESTS.find((one) => threads.some((thread) => interestOf(thread) === one));
+  if (!interest) return { interest: "none", busy, pulse };
+
+  const waiter = threads.find((thread) => interestOf(thread) === interest)!;
+  const { process: { pid, name }, task, on, timed } = waiter;
+  const siblings = threads.filter((thread) => thread.process.pid === pid && thread !== waiter);
+  const mayServe = on !== "tty" || timed ||
+    threads.some(({ on }) => on === "io" || on === "descriptors" || on === "unknown");
+  const open = members.map((member) => member.pid === pid || mayServe ? targetsOf(member.pid) : []);
+  let serves: boolean | undefined;
   return {
     interest,
-    busy: has("runs"),
-    serves: interest !== "none" && (has("io") || interest !== "reads") && hasService(members),
-    pid: process?.pid,
-    program: process?.name,
+    timed,
+    alone: on === "tty" || on === "tty-or-time",
+    busy,
+    ticks: siblings.some(({ on }) => on === "time"),
+    // The kernel takes milliseconds to list sockets, and most decisions don't come to that.
+    get serves(): boolean {
+      return serves ??= mayServe && hasService(open.flat());
+    },
+    relays: open[members.indexOf(waiter.process)]!.some((target) => target.endsWith("/ptmx")),
+    threaded: siblings.length > 0,
+    program: name,
+    pid,
+    task,
+    pulse,
   };
 }
 
-function familyOf(root: ProcessInfo): ProcessInfo[] {
+function interestOf({ on, timed, process }: Thread): Job["interest"] {
+  // A shell waits like this only in `read` or in its line editor.
+  if (on === "tty" || on === "tty-or-time" && shellKind(process.name)) {
+    return timed && !shellKind(process.name) ? "polls" : "reads";
+  }
+  if (on === "tty-or-io") return "polls";
+  if (on === "tty-or-time" || on === "descriptors") return "selects";
+  return on === "unknown" ? "unknown" : "none";
+}
+
+function descendantsOf(root: ProcessInfo): ProcessInfo[] {
   const family = [root];
   for (const { pid } of family) {
     if (family.length > MOST_THREADS) break;
     family.push(...childrenOf(pid).flatMap((child) => processInfo(child) ?? []));
   }
-  return family;
+  return family.slice(1);
 }
 
-function hasService(job: ProcessInfo[]): boolean {
-  const open = job.flatMap(({ pid }) => descriptorsOf(pid).map((fd) => targetOf(pid, fd)));
+function targetsOf(pid: number): string[] {
+  return descriptorsOf(pid).map((fd) => targetOf(pid, fd));
+}
+
+function hasService(open: string[]): boolean {
   if (open.includes("anon_inode:inotify")) return true;
   return open.some((target) => target.startsWith("socket:")) &&
     tcpListeners().some(({ inode }) => open.includes(`socket:[${inode}]`));

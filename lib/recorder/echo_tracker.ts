@@ -3,15 +3,15 @@ import { byteLength, decode } from "../system/text.ts";
 type Span = [from: number, to: number];
 
 const KEPT_SPANS = 256;
-/** A line editor prints its echo first, so a line that isn't one means there will be none. */
-const PATIENCE_IN_LINES = 1;
 
 /** Finds the echo of sent text in the output, so that pattern waits can pass over it. */
 export class EchoTracker {
   readonly #spans: Span[] = [];
   /** Lines still to be echoed, last first. */
   #expected: string[] = [];
-  #patience = 0;
+  #byTty = false;
+  /** No line of it has been echoed yet. */
+  #isFirst = false;
   /** Text that was on the line before the input, and so can't be its echo. */
   #before = "";
 
@@ -19,12 +19,15 @@ export class EchoTracker {
     return this.#expected.length > 0;
   }
 
-  /** @param sure The tty itself echoes, so the echo will come whatever is printed first. */
-  expect(text: string, { sure, before }: { sure: boolean; before: string }): void {
-    const lines = text.split(/[\r\n]+/).map((line) => line.trim()).filter(Boolean);
-    this.#expected = lines.reverse();
-    this.#patience = sure ? Infinity : PATIENCE_IN_LINES;
-    this.#before = before;
+  /**
+   * @param options `byTty`: the tty itself echoes, so the echo will come whatever is printed first.
+   * Otherwise it is up to the program, and a line editor that echoes does so before anything else.
+   */
+  expect(text: string, { byTty, before }: { byTty: boolean; before: string }): void {
+    this.#expected = text.split(/[\r\n]+/).map((line) => line.trim()).filter(Boolean).reverse();
+    this.#byTty = byTty;
+    this.#isFirst = true;
+    this.#before = before.trimEnd();
   }
 
   forget(): void {
@@ -39,8 +42,8 @@ export class EchoTracker {
       if (length > 0) {
         this.#add([offset, offset + length]);
         this.#expected.pop();
-        this.#patience = Infinity;
-      } else if (--this.#patience <= 0) this.forget();
+        this.#isFirst = false;
+      } else if (this.#isFirst && !this.#byTty) this.forget();
       if (!this.expecting) return;
       offset += byteLength(line) + 1;
     }
@@ -48,22 +51,38 @@ export class EchoTracker {
 
   /** The echoes so far, with the part of one that is in the pending text at `offset`. */
   spans(pending: string, offset: number): Span[] | undefined {
-    const length = this.expecting ? this.#echoLength(pending) || this.#partLength(pending) : 0;
-    if (length > 0) return [...this.#spans, [offset, offset + length]];
-    return this.#spans.length > 0 ? this.#spans : undefined;
+    const spans = [...this.#spans];
+    // A line editor may hold several lines of input in view, unsettled.
+    let left = this.#expected.length;
+    for (const line of left > 0 ? pending.split("\n") : []) {
+      const expected = this.#expected[left - 1];
+      if (expected === undefined) break;
+      const isFirst = this.#isFirst && left === this.#expected.length;
+      const length = this.#echoLength(line, expected, isFirst);
+      if (length > 0) left--;
+      const end = length || (this.#endsInPartOf(line, expected, isFirst) ? byteLength(line) : 0);
+      if (end > 0) spans.push([offset, offset + end]);
+      offset += byteLength(line) + 1;
+    }
+    return spans.length > 0 ? spans : undefined;
   }
 
-  #echoLength(line: string): number {
-    const expected = this.#expected.at(-1)!;
-    const at = line.indexOf(expected, line.startsWith(this.#before) ? this.#before.length : 0);
-    return at < 0 ? 0 : byteLength(line.slice(0, at + expected.length));
+  #echoLength(line: string, expected = this.#expected.at(-1)!, isFirst = this.#isFirst): number {
+    const from = line.startsWith(this.#before) ? this.#before.length : 0;
+    const at = line.indexOf(expected, from);
+    if (at < 0) return 0;
+    // A program that echoes nothing may still quote its input, as in "got: hello".
+    const isQuoted = !this.#byTty && isFirst && line.startsWith(this.#before) &&
+      line.slice(from, at).trim() !== "";
+    return isQuoted ? 0 : byteLength(line.slice(0, at + expected.length));
   }
 
-  #partLength(pending: string): number {
-    const expected = this.#expected.at(-1)!;
-    const fresh = pending.startsWith(this.#before) ? pending.slice(this.#before.length) : "";
-    const typed = fresh.trimStart();
-    return typed !== "" && expected.startsWith(typed) ? byteLength(pending) : 0;
+  #endsInPartOf(line: string, expected: string, isFirst: boolean): boolean {
+    // A later line may follow a continuation prompt, which is taken to be one word.
+    const typed = !isFirst
+      ? [line, line.replace(/^\s*\S+ /, "")]
+      : [line.startsWith(this.#before) ? line.slice(this.#before.length) : ""];
+    return typed.map((text) => text.trim()).some((text) => text && expected.startsWith(text));
   }
 
   #add([from, to]: Span): void {

@@ -1,8 +1,11 @@
 import { classify, QUIET_MS } from "../prompt/classify.ts";
 import type { Foreground } from "../prompt/foreground.ts";
-import { type TtyModes, ttyModes } from "../prompt/tty_modes.ts";
+import type { TtyModes } from "../prompt/tty_modes.ts";
 import type { Prompt } from "../protocol/state.ts";
-import { after } from "../system/time.ts";
+import { after, sleep } from "../system/time.ts";
+import { Fence } from "./fence.ts";
+import { QuietSpell } from "./prompt_evidence.ts";
+import { Questions } from "./questions.ts";
 import type { Parts } from "./shell_watch.ts";
 
 export interface PromptHooks {
@@ -12,41 +15,70 @@ export interface PromptHooks {
   rehook(foreground: Foreground, tty: TtyModes | undefined): boolean;
 }
 
-/** Input that caused no output may not have arrived yet: the program would look still blocked. */
-const SILENT_INPUT_MS = 200;
-const LONGEST_PAUSE_MS = 5000;
-const PROMPT_CHARACTERS = 300;
+/** Input that caused no output may still be on its way through the kernel. */
+const SILENT_INPUT_MS = 100;
+/** Nothing announces a program that starts to wait in silence, or that stops. So we look again. */
+const PAUSE_MS = { longest: 5000, atPrompt: 10_000 };
+/** Long enough for a waiting program that woke for a timer to be asleep again. */
+const SECOND_LOOK_MS = 40;
 
 /** Looks for a prompt whenever a command goes quiet, and less often the longer it stays so. */
 export class PromptWatch {
   current: Prompt | undefined;
-  /** The tty's modes when a program was last seen waiting, until the next activity. */
-  tty: TtyModes | undefined;
   lastInput = 0;
-  #lastOutput = 0;
-  /** Counts activity, so that evidence that it has outdated is dropped. */
-  #activity = 0;
+  readonly #fence: Fence;
+  readonly #questions: Questions;
+  /** What has been sent since the last output. */
+  #silentInput: "keys" | "line" | undefined;
+  /** Dropped at any activity, along with the evidence that it holds. */
+  #spell: QuietSpell | undefined;
   #cancelTimer: (() => void) | undefined;
   #timerIsSoon = false;
   #looking: Promise<void> | undefined;
-  /** The open question, which stays open while a person edits the answer. */
-  #asked: { prompt: Prompt; lines: number; command: number } | undefined;
+  #isTyping = false;
 
-  constructor(readonly parts: Parts, readonly hooks: PromptHooks) {}
+  constructor(readonly parts: Parts, readonly hooks: PromptHooks) {
+    this.#fence = new Fence(parts.pane);
+    this.#questions = new Questions(parts.store);
+  }
+
+  /** The tty's modes, if they have been read since the last activity. */
+  get tty(): TtyModes | undefined {
+    return this.#spell?.tty;
+  }
+
+  /** Must see each chunk first. True if it is our own fence, and so not output. */
+  takeFence(chunk: Uint8Array): boolean {
+    return this.#fence.take(chunk);
+  }
 
   onOutput(): void {
-    this.#lastOutput = this.parts.store.state.lastActivity = Date.now();
-    const { journal, state } = this.parts.store;
-    const asked = this.#asked;
-    const movedOn = asked && (journal.end.lines > asked.lines || this.#command !== asked.command);
-    if (movedOn || state.phase === "idle" && asked) this.#answered();
-    this.#onActivity();
+    this.parts.store.state.lastActivity = Date.now();
+    this.#silentInput = undefined;
+    this.#onActivity(this.#questions.isPast);
   }
 
   onInput(): void {
     this.lastInput = this.parts.store.state.lastActivity = Date.now();
-    this.#answered();
-    this.#onActivity();
+    this.#silentInput = "keys";
+    this.#onActivity(true);
+  }
+
+  /**
+   * Reports no prompt until all of some input is in.
+   * @param submits The input ends a line.
+   */
+  async whileTyping(type: () => Promise<void>, submits: boolean): Promise<void> {
+    this.onInput();
+    if (submits) this.#silentInput = "line";
+    this.#isTyping = true;
+    try {
+      await type();
+    } finally {
+      this.#isTyping = false;
+      this.lastInput = this.parts.store.state.lastActivity = Date.now();
+      this.#onActivity(true);
+    }
   }
 
   /** Takes fresh evidence, and goes on taking it for as long as anyone watches. */
@@ -60,113 +92,86 @@ export class PromptWatch {
     if (!this.#cancelTimer && !this.#looking && this.#mayAsk) this.#lookIn(0);
   }
 
-  get #command(): number {
-    return this.parts.store.state.running.at(-1)?.id ?? 0;
-  }
-
   get #mayAsk(): boolean {
     const { phase } = this.parts.store.state;
     return phase === "running" || phase === "starting";
   }
 
-  #onActivity(): void {
-    this.#activity++;
-    this.tty = undefined;
-    this.#set(undefined);
+  get #quietMs(): number {
+    return Date.now() - this.parts.store.state.lastActivity;
+  }
+
+  #onActivity(answers: boolean): void {
+    this.#spell = undefined;
+    this.#set(undefined, answers);
     // In a flood the timer is left alone: when it fires, it finds no quiet and sets itself again.
-    if (this.#mayAsk && !this.#timerIsSoon) this.#lookIn(QUIET_MS.blocked);
+    if (this.#timerIsSoon) return;
+    if (this.#mayAsk) this.#lookIn(QUIET_MS.blocked);
+    else this.#stopTimer();
+  }
+
+  #stopTimer(): void {
+    this.#cancelTimer?.();
+    this.#cancelTimer = undefined;
+    this.#timerIsSoon = false;
   }
 
   #lookIn(ms: number): void {
-    this.#cancelTimer?.();
+    this.#stopTimer();
     this.#timerIsSoon = ms <= QUIET_MS.blocked;
     this.#cancelTimer = after(ms, () => {
-      this.#cancelTimer = undefined;
-      this.#timerIsSoon = false;
+      this.#stopTimer();
       this.refresh();
     });
   }
 
   async #look(): Promise<void> {
-    if (!this.#mayAsk) return;
-    const unanswered = this.lastInput > this.#lastOutput;
-    const quietMs = (): number => Date.now() - this.parts.store.state.lastActivity;
-    const needed = unanswered ? SILENT_INPUT_MS : QUIET_MS.blocked;
-    if (quietMs() < needed) return this.#lookIn(needed - quietMs());
+    if (!this.#mayAsk || this.#isTyping) return;
+    const wanting = (this.#silentInput ? SILENT_INPUT_MS : QUIET_MS.blocked) - this.#quietMs;
+    if (wanting > 0) return this.#lookIn(wanting);
 
-    const activity = this.#activity;
-    const prompt = await this.#examine(quietMs());
-    if (activity !== this.#activity) return this.#lookIn(QUIET_MS.blocked);
-    if (!prompt && this.current) this.#answered();
-    this.#set(prompt);
+    const spell = this.#spell ??= new QuietSpell(this.parts, this.#silentInput === "line");
+    const quietMs = this.#quietMs;
+    const prompt = await this.#examine(spell, quietMs);
+    if (spell !== this.#spell) return this.#lookIn(Math.max(0, QUIET_MS.blocked - this.#quietMs));
+    if (prompt === "moving") return this.#lookIn(pauseAfter(quietMs) / 2);
+    this.#set(prompt, !prompt && !!this.current);
 
-    const quiet = quietMs();
-    const threshold = Object.values(QUIET_MS).find((ms) => ms > quiet);
-    const pause = Math.min(LONGEST_PAUSE_MS, Math.max(QUIET_MS.blocked, quiet / 3));
-    if (threshold && !prompt) this.#lookIn(Math.min(threshold - quiet, 2 * pause));
-    else if (this.hooks.isWatched()) this.#lookIn(prompt ? Math.max(pause, 500) : pause);
+    const nextGrade = prompt ? undefined : Object.values(QUIET_MS).find((ms) => ms > quietMs);
+    if (nextGrade) this.#lookIn(Math.min(nextGrade - this.#quietMs, 3 * pauseAfter(quietMs)));
+    else if (!this.hooks.isWatched()) this.#stopTimer();
+    else if (prompt) this.#lookIn(Math.min(PAUSE_MS.atPrompt, 500 + 2 * quietMs));
+    else this.#lookIn(pauseAfter(quietMs));
   }
 
-  async #examine(quietMs: number): Promise<Prompt | undefined> {
-    const { pane, transcript } = this.parts;
-    const { shaper } = transcript;
-    const foreground = pane.foreground();
-    if (foreground.interest === "none") return undefined;
-    const activity = this.#activity;
-    // Modes rarely change without output, and reading them costs a process.
-    const stale = !this.tty || quietMs < QUIET_MS.wording * 2 || foreground.interest === "reads";
-    const tty = stale ? await ttyModes(pane.tty) : this.tty;
-    if (activity !== this.#activity || this.hooks.rehook(foreground, tty)) return undefined;
-    this.tty = tty;
-    const line = transcript.pending.split("\n").findLast((text) => text.trim() !== "");
-    const { alternateScreen, cursorHidden } = shaper.modes;
-    const ownOutput = this.parts.store.journal.end.offset > this.#outputStart;
-    return classify({
-      foreground,
-      tty,
-      midLine: shaper.midLine,
-      alternateScreen,
-      cursorHidden,
-      line: (line ?? (ownOutput ? transcript.lastLine : "")).slice(-PROMPT_CHARACTERS)
-        .toWellFormed(),
-      quietMs,
-    });
+  /** @returns `moving` if the program was seen waiting, but did not stay so. */
+  async #examine(spell: QuietSpell, quietMs: number): Promise<Prompt | "moving" | undefined> {
+    let evidence = await spell.gather(quietMs);
+    if (this.current && evidence.job.busy && !classify(evidence)) {
+      await sleep(SECOND_LOOK_MS);
+      evidence = await spell.gather(quietMs);
+    }
+    if (spell !== this.#spell) return undefined;
+    const prompt = classify(evidence);
+    if ((prompt || evidence.tty) && this.hooks.rehook(evidence.job, evidence.tty)) return undefined;
+    if (!prompt || this.current) return prompt;
+    // On a busy machine the program may have answered, or have input coming, that tmux still holds.
+    await this.#fence.pass();
+    return spell === this.#spell && spell.stillHolds(evidence) ? prompt : "moving";
   }
 
-  get #outputStart(): number {
-    return this.parts.store.state.running.at(-1)?.start.offset ?? 0;
-  }
-
-  #set(prompt: Prompt | undefined): void {
-    const { store } = this.parts;
-    const before = this.current;
-    if (prompt?.text === before?.text && prompt?.kind === before?.kind) {
-      if (prompt?.certain === before?.certain) return;
+  #set(prompt: Prompt | undefined, answered: boolean): void {
+    const closed = answered && this.#questions.close();
+    const { text, kind, certain } = this.current ?? {};
+    if (!closed && prompt?.text === text && prompt?.kind === kind && prompt?.certain === certain) {
+      return;
     }
     this.current = prompt;
-    if (prompt && !this.#isStillAsked(prompt)) {
-      const { question: last } = store.state;
-      const command = this.#command;
-      const id = (last?.id ?? 0) + 1;
-      const firstOfCommand = last?.command === command ? last.firstOfCommand : id;
-      store.state.question = { id, command, firstOfCommand };
-      this.#asked = { prompt, lines: store.journal.end.lines, command };
-    }
-    store.commit();
+    if (prompt) this.#questions.ask(prompt);
+    this.parts.store.commit();
   }
+}
 
-  /** Typing changes a prompt's line, but not a secret's, unless by asterisks. */
-  #isStillAsked({ kind, text }: Prompt): boolean {
-    const asked = this.#asked?.prompt;
-    return asked?.kind === kind &&
-      (kind !== "secret" || text.replace(/[*•●]+$/, "") === asked.text.replace(/[*•●]+$/, ""));
-  }
-
-  #answered(): void {
-    const { store } = this.parts;
-    if (!this.#asked) return;
-    this.#asked = undefined;
-    store.state.question!.answeredAt = Date.now();
-    if (!this.current) store.commit();
-  }
+function pauseAfter(quietMs: number): number {
+  return Math.min(PAUSE_MS.longest, Math.max(QUIET_MS.blocked, quietMs / 2));
 }

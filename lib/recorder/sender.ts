@@ -1,5 +1,5 @@
-import { type Stroke, strokesFor } from "../input/strokes.ts";
-import { ttyModes } from "../prompt/tty_modes.ts";
+import { echoedText, type Stroke, strokesFor } from "../input/strokes.ts";
+import { type TtyModes, ttyModes } from "../prompt/tty_modes.ts";
 import type { Mark, Operations } from "../protocol/messages.ts";
 import { asPairmuxError, PairmuxError } from "../system/errors.ts";
 import { attempt, writePrivate } from "../system/files.ts";
@@ -7,7 +7,7 @@ import { signalForeground } from "../system/processes.ts";
 import { sleep } from "../system/time.ts";
 import { type Dispatcher, type InputParts, notDelivered } from "./dispatcher.ts";
 
-type SendRequest = Operations["send"][0];
+type SendRequest = Operations["send"][0] & { watched?: boolean };
 
 /** In line mode the tty keeps this much of a line, and silently drops the rest. */
 const TTY_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
@@ -20,6 +20,8 @@ const CTRL_C = 3;
 export class Sender {
   /** Bytes sent to the running command, and those of its unfinished line. */
   #sent = { command: 0, bytes: 0, line: 0 };
+  /** The tty's modes as last seen during that command. */
+  #tty: TtyModes | undefined;
 
   constructor(readonly parts: InputParts, readonly dispatcher: Dispatcher) {}
 
@@ -40,11 +42,12 @@ export class Sender {
   }
 
   async #prepare(request: SendRequest, signal: AbortSignal): Promise<Stroke[]> {
-    const { store: { state }, transcript } = this.parts;
+    const { store: { state }, transcript, prompts, pane } = this.parts;
     const until = Math.min(request.startBy, Date.now() + PROMPT_PATIENCE_MS);
     if (state.phase === "idle") await this.dispatcher.untilPrompt(until, signal);
     if (this.#sent.command !== state.lastCommand) {
       this.#sent = { command: state.lastCommand, bytes: 0, line: 0 };
+      this.#tty = undefined;
     }
     let strokes: Stroke[];
     try {
@@ -53,6 +56,8 @@ export class Sender {
       throw notDelivered("E_BAD_ARGS", asPairmuxError(error).message);
     }
     await this.#requireLinesToFit(strokes);
+    const mustKnow = request.watched && state.phase !== "idle" && echoedText(request) !== "";
+    this.#tty = prompts.tty ?? (mustKnow ? await ttyModes(pane.tty) : this.#tty);
     signal.throwIfAborted();
     if (state.phase === "dead") throw notDelivered("E_DEAD", `terminal "${state.name}" is dead`);
     if (Date.now() >= request.startBy) throw notDelivered("E_BUSY", "its deadline had passed");
@@ -83,7 +88,7 @@ export class Sender {
   }
 
   async #deliver(request: SendRequest, strokes: Stroke[]): Promise<Mark> {
-    const { store, transcript, shell, prompts, pane } = this.parts;
+    const { store, transcript, shell, prompts } = this.parts;
     const { state } = store;
     const atPrompt = state.phase === "idle";
     const mark: Mark = {
@@ -92,27 +97,17 @@ export class Sender {
       command: state.running.at(-1)?.id,
     };
     const submits = strokes.some(({ bytes }) => bytes.includes(13) || bytes.includes(10));
-    const tty = prompts.tty;
-    if (request.text && !(tty?.lineMode && !tty.echo)) {
-      const before = mark.pending.slice(mark.pending.lastIndexOf("\n") + 1);
-      transcript.echoes.expect(request.text, { sure: !tty || tty.lineMode, before });
-    }
+    this.#expectEcho(echoedText(request), mark.pending);
     if (atPrompt && submits) Object.assign(shell, { ready: false, awaited: "line" });
     else if (atPrompt) shell.dirty = true;
     else if (!state.program && strokes.some(({ bytes }) => !isInterrupt(bytes))) {
       attempt(() => writePrivate(`${store.spec.runDir}/unread`, ""));
     }
     store.noteDelivery(request.token, null);
-    prompts.onInput();
-    store.commit();
+    store.save();
 
     const before = state.lastCommand;
-    for (const [index, { bytes, pauseMs }] of strokes.entries()) {
-      if (!(isInterrupt(bytes) && await this.#interruptPastUnreadInput())) await pane.type(bytes);
-      this.#sent.bytes += bytes.length;
-      if (pauseMs > 0 && index < strokes.length - 1) await sleep(pauseMs);
-      prompts.onInput();
-    }
+    await prompts.whileTyping(() => this.#type(strokes), submits);
     if (atPrompt && submits) {
       // Whoever asks next must find the command that this line starts.
       await this.dispatcher.untilPrompt(Date.now() + PROMPT_PATIENCE_MS);
@@ -121,6 +116,22 @@ export class Sender {
     store.noteDelivery(request.token, { ...mark, pending: "" });
     store.save();
     return mark;
+  }
+
+  async #type(strokes: Stroke[]): Promise<void> {
+    for (const [index, { bytes, pauseMs }] of strokes.entries()) {
+      const signalled = isInterrupt(bytes) && await this.#interruptPastUnreadInput();
+      if (!signalled) await this.parts.pane.type(bytes);
+      this.#sent.bytes += bytes.length;
+      if (pauseMs > 0 && index < strokes.length - 1) await sleep(pauseMs);
+    }
+  }
+
+  #expectEcho(text: string, pending: string): void {
+    const tty = this.#tty;
+    if (text === "" || tty?.lineMode && !tty.echo) return;
+    const before = pending.slice(pending.lastIndexOf("\n") + 1);
+    this.parts.transcript.echoes.expect(text, { byTty: tty?.echo ?? true, before });
   }
 
   async #interruptPastUnreadInput(): Promise<boolean> {
