@@ -1,6 +1,7 @@
 import { contains, MAX_CODE_POINT, NEWLINE } from "./char_set.ts";
 import { findNewline } from "./line_edges.ts";
-import { EDGE, Nfa, sideOf } from "./nfa.ts";
+import { Literal } from "./literal.ts";
+import { type Advance, type Automaton, EDGE, Nfa, sideOf } from "./nfa.ts";
 import { isAnchored, type Syntax } from "./syntax.ts";
 
 // When either fills, the cache is emptied and built again from the state in hand.
@@ -11,6 +12,11 @@ const MAX_THREADS = 1 << 21;
 const UNKNOWN = 0;
 /** Nothing more on this line can match. */
 const HOPELESS = -1;
+
+/** A search has used its share of work, and is to be asked for again. */
+export const PAUSED = -2;
+/** A millisecond or two, counted in threads. Making a cell costs some whatever its threads. */
+const WORK = { share: 50_000, cell: 20 };
 
 interface State {
   threads: number[];
@@ -23,24 +29,25 @@ interface State {
  * look-up when its cell is known, and one step of the NFA when it isn't.
  */
 export class Dfa {
-  readonly #nfa: Nfa;
+  readonly #nfa: Automaton;
   readonly #anchored: boolean;
   readonly #cells = new Int32Array(MAX_CELLS);
   /** Column 0, for characters not met yet, stays unknown in every row. */
   readonly #columnOf = new Uint16Array(MAX_CODE_POINT + 1);
   readonly #columnBySignature = new Map<string, number>();
   /** Steps from the pattern's start, which every state takes and a long alternation makes dear. */
-  readonly #openings = new Map<number, ReturnType<Nfa["advance"]>>();
+  readonly #openings = new Map<number, Advance>();
   readonly #rowByHash = new Map<number, number>();
   readonly #seenIn: Float64Array;
   #round = 0;
+  #work = 0;
   #states: State[] = [];
   #threadCount = 0;
   /** The length of a row. Row 0 is unused, so this is also the row in which a line starts. */
   #width = 16;
 
   constructor(syntax: Syntax) {
-    this.#nfa = new Nfa(syntax);
+    this.#nfa = Literal.of(syntax) ?? new Nfa(syntax);
     this.#anchored = isAnchored(syntax);
     this.#seenIn = new Float64Array(this.#nfa.size);
     this.#forget();
@@ -48,12 +55,14 @@ export class Dfa {
 
   /**
    * The first offset, `earliest` or later, at which a match ends, or -1. `from` is taken for the
-   * start of a line and `to` is just past a `\n`.
+   * start of a line and `to` is just past a `\n`. After `PAUSED`, `search` says where to go on, and
+   * other searches may run meanwhile.
    */
-  find(bytes: Uint8Array, { from, to, earliest }: Search): number {
+  find(bytes: Uint8Array, search: Search): number {
+    const { from, to, earliest, state } = search;
     const cells = this.#cells;
     const columnOf = this.#columnOf;
-    let row = this.#width;
+    let row = state ? this.#reenter(state) : this.#width;
     for (let at = from; at < to;) {
       const start = at;
       let codePoint = bytes[at++]!;
@@ -65,7 +74,10 @@ export class Dfa {
       }
       let cell = cells[row + columnOf[codePoint]! | 0]!;
       if (cell <= UNKNOWN) {
-        if (cell === UNKNOWN) cell = this.#learn(row, codePoint);
+        if (cell === UNKNOWN) {
+          if (this.#work > WORK.share) return this.#pause(search, { row, at: start });
+          cell = this.#learn(row, codePoint);
+        }
         if (cell === HOPELESS) {
           at = findNewline(bytes, at) + 1;
           cell = this.#width;
@@ -79,13 +91,27 @@ export class Dfa {
     return -1;
   }
 
+  #pause(search: Search, { row, at }: { row: number; at: number }): number {
+    this.#work = 0;
+    search.from = at;
+    search.state = this.#states[row / this.#width];
+    return PAUSED;
+  }
+
+  #reenter(state: State): number {
+    if (this.#isFull) this.#forget();
+    return this.#add(state);
+  }
+
+  get #isFull(): boolean {
+    return (this.#states.length + 1) * this.#width > MAX_CELLS || this.#threadCount > MAX_THREADS;
+  }
+
   /** Works out a cell. Every other row offset is stale afterwards. */
   #learn(row: number, codePoint: number): number {
     const state = this.#states[row / this.#width]!;
     const column = this.#columnOf[codePoint] ||= this.#classify(codePoint);
-    const full = (this.#states.length + 1) * this.#width > MAX_CELLS ||
-      this.#threadCount > MAX_THREADS;
-    if (full || column >= this.#width) {
+    if (this.#isFull || column >= this.#width) {
       this.#forget();
       if (column >= this.#width) this.#width *= 2;
       row = this.#add(state);
@@ -99,6 +125,7 @@ export class Dfa {
     this.#nfa.sets.forEach((set, index) => {
       if (contains(set, codePoint)) signature += ` ${index}`;
     });
+    this.#work += this.#nfa.sets.length;
     const columns = this.#columnBySignature;
     if (!columns.has(signature)) columns.set(signature, columns.size + 1);
     return columns.get(signature)!;
@@ -111,9 +138,11 @@ export class Dfa {
       opening = this.#nfa.advance([this.#nfa.start], { before, codePoint });
       this.#openings.set(key, opening);
       this.#threadCount += opening.moved.length;
+      this.#work += opening.work;
     }
     const ongoing = this.#nfa.advance(threads.slice(), { before, codePoint });
     const moved = ongoing.moved.concat(opening.moved);
+    this.#work += WORK.cell + ongoing.work + opening.moved.length;
     const row = codePoint === NEWLINE ? this.#width : this.#rowOf(moved, sideOf(codePoint));
     if (opening.matched || ongoing.matched) return -row;
     return this.#anchored && moved.length === 0 && codePoint !== NEWLINE ? HOPELESS : row;
@@ -161,4 +190,6 @@ interface Search {
   from: number;
   to: number;
   earliest: number;
+  /** Where a paused search had got to. */
+  state?: State;
 }

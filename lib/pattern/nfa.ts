@@ -18,7 +18,7 @@ const HOLDS: Record<Assertion, (before: number, after: number) => boolean> = {
 };
 
 /** Bounds memory, and the work that one character can cost. A 64 KiB literal fits. */
-const MAX_PARTS = 100_000;
+export const MAX_PARTS = 100_000;
 
 /** The thread that has reached the end of the pattern. */
 const ACCEPT = 0;
@@ -30,10 +30,33 @@ interface Instruction {
   operand: number;
 }
 
-/** A Thompson automaton over code points. A thread is the index of an instruction. */
-export class Nfa {
+export interface Step {
+  before: number;
+  codePoint: number;
+}
+
+export interface Advance {
+  /** It may hold repeats. */
+  moved: number[];
+  /** A match ends just before the character. */
+  matched: boolean;
+  /** How many threads were looked at. */
+  work: number;
+}
+
+/** Follows a pattern's threads, which are numbers below `size`, over code points. */
+export interface Automaton {
   readonly start: number;
+  readonly size: number;
   /** The distinct sets of the pattern. */
+  readonly sets: CharSet[];
+  /** Moves `threads`, which it may empty, over one character. */
+  advance(threads: number[], step: Step): Advance;
+}
+
+/** A Thompson automaton. A thread is the index of an instruction. */
+export class Nfa implements Automaton {
+  readonly start: number;
   readonly sets: CharSet[] = [];
   readonly #program: Instruction[] = [{ kind: "accept", next: 0, operand: 0 }];
   readonly #setByIdentity = new Map<CharSet, number>();
@@ -51,18 +74,12 @@ export class Nfa {
     return this.#program.length;
   }
 
-  /**
-   * Moves `threads`, which it empties, over one character. The result may hold repeats.
-   * `matched` says that a match ends just before the character.
-   */
-  advance(
-    threads: number[],
-    { before, codePoint }: { before: number; codePoint: number },
-  ): { moved: number[]; matched: boolean } {
+  advance(threads: number[], { before, codePoint }: Step): Advance {
     const after = sideOf(codePoint);
     const round = ++this.#round;
     const moved: number[] = [];
-    while (threads.length > 0) {
+    let work = 0;
+    for (; threads.length > 0; work++) {
       const thread = threads.pop()!;
       if (this.#visitedIn[thread] === round) continue;
       this.#visitedIn[thread] = round;
@@ -72,7 +89,7 @@ export class Nfa {
       } else if (kind === "fork") threads.push(next, operand);
       else if (kind !== "accept" && HOLDS[kind](before, after)) threads.push(next);
     }
-    return { moved, matched: this.#visitedIn[ACCEPT] === round };
+    return { moved, matched: this.#visitedIn[ACCEPT] === round, work };
   }
 
   /** Compiles back to front: returns the entry of code that matches `node` and goes to `next`. */

@@ -1,24 +1,29 @@
-import { Dfa } from "./dfa.ts";
+import type { Pacer } from "../system/time.ts";
+import { Dfa, PAUSED } from "./dfa.ts";
 import { parseCommon } from "./parse_common.ts";
 import { parseRe2 } from "./parse_re2.ts";
 import { PatternError } from "./pattern_error.ts";
-import { Scanner } from "./scanner.ts";
+import { type OnLine, Scanner } from "./scanner.ts";
 
 export { PatternError };
 
-/** A compiled RE2 pattern, matched a line at a time, in time linear in the text. */
+/**
+ * A compiled RE2 pattern, matched a line at a time, in time linear in the text. Some patterns make
+ * that slow all the same, so given a pacer a search gives way, and ends if the pacer's signal aborts.
+ */
 export interface Pattern {
   readonly source: string;
   /**
    * Calls `onLine` for each matching line of the block, in order, until it returns `false`. `end`
    * is the index of the line's `\n`. The block is whole lines of valid UTF-8, each ending in `\n`.
+   * With no pacer it never gives way, and has finished when it returns.
    */
-  scan(block: Uint8Array, onLine: (start: number, end: number) => boolean | void): void;
+  scan(block: Uint8Array, onLine: OnLine, pacer?: Pacer): Promise<void>;
   /**
    * Whether one line, without its `\n`, has a match. With `after`, the match must end beyond that
    * UTF-16 index; it may start before it, and anchors and `\b` see the whole line.
    */
-  test(line: string, after?: number): boolean;
+  test(line: string, options?: { after?: number; pacer?: Pacer }): Promise<boolean>;
 }
 
 const MAX_SOURCE_BYTES = 64 * 1024;
@@ -43,14 +48,17 @@ export async function compilePattern(
   let scanner: Scanner | undefined;
   return {
     source,
-    scan(block, onLine) {
+    scan(block, onLine, pacer) {
       scanner ??= new Scanner(syntax, dfa);
-      scanner.scan(block, onLine);
+      return scanner.scan(block, onLine, pacer);
     },
-    test(line, after = -1) {
+    async test(line, { after = -1, pacer } = {}) {
       const bytes = encoder.encode(`${line}\n`);
       const earliest = after < 0 ? 0 : encoder.encode(line.slice(0, after)).length + 1;
-      return dfa.find(bytes, { from: 0, to: bytes.length, earliest }) >= 0;
+      const search = { from: 0, to: bytes.length, earliest, state: undefined };
+      let match: number;
+      while ((match = dfa.find(bytes, search)) === PAUSED) if (pacer?.isDue) await pacer.pause();
+      return match >= 0;
     },
   };
 }

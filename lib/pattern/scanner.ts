@@ -1,4 +1,5 @@
-import type { Dfa } from "./dfa.ts";
+import type { Pacer } from "../system/time.ts";
+import { type Dfa, PAUSED } from "./dfa.ts";
 import { Filter } from "./filter.ts";
 import { findLineStart, findNewline } from "./line_edges.ts";
 import { requiredNeedles } from "./needles.ts";
@@ -7,6 +8,8 @@ import { longestMatch, type Syntax } from "./syntax.ts";
 /** A filter that skips fewer bytes than this has cost more than it saved. */
 const WORTHWHILE_SKIP = 32;
 const MAX_UNFILTERED_BYTES = 64 * 1024;
+
+export type OnLine = (start: number, end: number) => boolean | void;
 
 /** Finds the matching lines of a block: the filter skips text, and the automaton decides. */
 export class Scanner {
@@ -24,7 +27,7 @@ export class Scanner {
     this.#reach = Math.min(longestMatch(syntax) + 4, 1 << 29);
   }
 
-  scan(block: Uint8Array, onLine: (start: number, end: number) => boolean | void): void {
+  async scan(block: Uint8Array, onLine: OnLine, pacer?: Pacer): Promise<void> {
     const last = block.length - 1;
     // While the filter skips little, the automaton takes ever longer stretches without it.
     let stretch = 0;
@@ -38,7 +41,11 @@ export class Scanner {
       const lineEnd = findNewline(block, hit);
       next = findNewline(block, Math.min(lineEnd + stretch, last)) + 1;
       while (from < next) {
-        const match = this.#dfa.find(block, { from, to: next, earliest: hit });
+        const search = { from, to: next, earliest: hit, state: undefined };
+        let match: number;
+        while ((match = this.#dfa.find(block, search)) === PAUSED) {
+          if (pacer?.isDue) await pacer.pause();
+        }
         if (match < 0) break;
         const start = match <= lineEnd ? lineStart : findLineStart(block, match);
         const end = match <= lineEnd ? lineEnd : findNewline(block, match);

@@ -1,4 +1,4 @@
-import { CONDITION_FLAGS, type Given } from "../flags/table.ts";
+import { type Args, CONDITION_FLAGS } from "../flags/table.ts";
 import type { Context } from "../reply/context.ts";
 import { collect, type Draft } from "../reply/reply.ts";
 import { type Call, PairmuxError } from "../system/errors.ts";
@@ -6,7 +6,7 @@ import { within } from "../system/time.ts";
 import { cursorAt, formatCursor } from "../terminal/cursor.ts";
 import { outcomeReply } from "./outcome_reply.ts";
 import { conditionsIn, type Plan } from "./plan.ts";
-import { race } from "./race.ts";
+import { type Entrant, look, race } from "./race.ts";
 import type { Outcome, Scope } from "./scope.ts";
 
 export interface Waiter {
@@ -33,11 +33,15 @@ const REPEATED = [
     "head",
     "tail",
     "maxBytes",
+    "check",
+    "raw",
   ] as const,
 ];
 
 /** Channels need a moment to arm, however short the deadline. */
-const SHORTEST_ARMING_MS = 1000;
+const SHORTEST_ARMING_MS = 2000;
+/** Past the deadline, a recorder gets this long to say what was printed last. */
+const LAST_WORD_MS = 200;
 
 /** Does the work with the conditions outside the terminal in place, and then takes them down. */
 export async function armed<T>(
@@ -66,40 +70,36 @@ export async function armed<T>(
 /** Races the plan's conditions on these terminals, and makes the reply. `run`, `send` and `wait` end here. */
 export async function awaitReply(waiters: Waiter[], waiting: Waiting): Promise<Draft> {
   const { plan, context, deadline } = waiting;
+  const { all } = plan.args;
   const scopes = waiters.map(({ scope }) => scope);
   const replyOn = (scope: Scope, outcome: Outcome): Promise<Draft> =>
     outcomeReply(outcome, { scope, plan, context });
   try {
     for (const { link } of scopes) context.onWaiting?.(link);
     if (plan.args.notify) await (await import("./notify.ts")).notify(context.home, scopes);
-    const { outcomes, outside } = await race(
-      waiters.map(({ scope, doneId }) => ({ scope, checks: plan.checks(scope, doneId) })),
-      { plan, deadline, all: plan.args.all, signal: context.signal },
+    const entrants = waiters.map(({ scope, doneId }) => ({
+      scope,
+      checks: plan.checks(scope, doneId),
+    }));
+    const finish = await race(entrants, { plan, deadline, all, signal: context.signal });
+    const { outside } = finish;
+    const isWon = !all && !outside && finish.outcomes.some(Boolean);
+    const outcomes = isWon ? finish.outcomes : await Promise.all(
+      entrants.map((entrant, index) =>
+        (all || !outside) && finish.outcomes[index] || lastWord(entrant, { outside, ...waiting })
+      ),
     );
-    const winner = outcomes.findIndex(Boolean);
-    if (winner >= 0 && !plan.args.all) return await replyOn(scopes[winner]!, outcomes[winner]!);
+    const winner = all || outside ? -1 : outcomes.findIndex((one) => one && !isOpen(one));
+    if (winner >= 0) return await replyOn(scopes[winner]!, outcomes[winner]!);
 
-    const unfinished = scopes.filter((_, index) => !outcomes[index]);
-    const timedOut = !outside && (unfinished.length > 0 || scopes.length === 0);
-    // Without a subscription to output, the state in hand has none of it.
-    if (timedOut || outside) {
-      await Promise.all(
-        unfinished.map(({ link }) => link.refresh({ signal: context.signal, patienceMs: 200 })),
-      );
-    }
-    const fallback = (scope: Scope): Outcome =>
-      outside ?? { status: stillRuns(scope) ? "running" : "timeout" };
-    const results = await Promise.all(
-      scopes.map((scope, index) => replyOn(scope, outcomes[index] ?? fallback(scope))),
-    );
-    const draft = scopes.length === 1 && !plan.args.all
+    const results = await Promise.all(scopes.map((scope, at) => replyOn(scope, outcomes[at]!)));
+    const draft = scopes.length === 1 && !all
       ? results[0]!
       : together(await Promise.all(results.map(collect)), outside);
-    if (timedOut && (draft.status === "timeout" || conditionsIn(plan.args).join() !== "done")) {
-      const retry = retryCall(unfinished, context.given);
-      draft.next = draft.status === "timeout"
-        ? [retry, ...draft.next ?? []]
-        : [...draft.next!, retry];
+    const open = scopes.filter((_, index) => isOpen(outcomes[index]!));
+    if (draft.status === "timeout") draft.next = [retryCall(open, waiting), ...draft.next ?? []];
+    else if (draft.status === "running" && conditionsIn(plan.args).join() !== "done") {
+      draft.next!.push(retryCall(open, waiting));
     }
     return draft;
   } finally {
@@ -107,9 +107,30 @@ export async function awaitReply(waiters: Waiter[], waiting: Waiting): Promise<D
   }
 }
 
-function stillRuns(scope: Scope): boolean {
+function isOpen({ status }: Outcome): boolean {
+  return status === "timeout" || status === "running";
+}
+
+/** What to say of a terminal on which nothing held, once time is up or something outside held. */
+async function lastWord(
+  entrant: Entrant,
+  { outside, plan, context }: Waiting & { outside?: Outcome },
+): Promise<Outcome> {
+  const { scope } = entrant;
+  // Without a subscription to output, the state in hand has none of it.
+  if (plan.subscription === "state") {
+    await scope.link.refresh({ signal: context.signal, patienceMs: LAST_WORD_MS });
+    const late = !outside && await look(entrant, context.signal ?? new AbortController().signal);
+    if (late) return late;
+  }
+  const state = plan.subscription === "output" && scope.checked || scope.link.state;
   const { origin, watched } = scope.options;
-  return origin === "run" && scope.isRunning(scope.link.state, watched);
+  const stillRuns = origin === "run" && scope.isRunning(state, watched);
+  return {
+    status: outside?.status ?? (stillRuns ? "running" : "timeout"),
+    state,
+    cursor: plan.args.pattern && !scope.checked ? scope.start : undefined,
+  };
 }
 
 /** One reply for none or several terminals. Its status is the one they share, or the worst. */
@@ -126,8 +147,13 @@ function together(results: Draft[], outside: Outcome | undefined): Draft {
 }
 
 /** The same wait, from the same cursor. */
-function retryCall(scopes: Scope[], given: Given): Call {
-  const same = Object.fromEntries(REPEATED.map((name) => [name, given[name]]));
+function retryCall(scopes: Scope[], { context }: Waiting): Call {
+  const same = Object.fromEntries(REPEATED.map((name) => [name, context.given[name]]));
+  // By then "last" may be another command. The cursor says which one it was.
+  if (same.cmd !== undefined && !(Number(same.cmd) > 0)) {
+    same.done ??= conditionsIn(same as Args).length === 0;
+    same.cmd = undefined;
+  }
   const cursors = scopes.map(({ start, options, link }) =>
     formatCursor({ ...start, command: options.watched ?? cursorAt(link.state).command })
   );

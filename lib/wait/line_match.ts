@@ -4,8 +4,8 @@ import type { TerminalState } from "../protocol/state.ts";
 import type { Match } from "../reply/reply.ts";
 import { MIB } from "../system/limits.ts";
 import { clip, decode } from "../system/text.ts";
-import { Pacer } from "../system/time.ts";
-import { cursorAt, firstUnseen } from "../terminal/cursor.ts";
+import { Pacer, within } from "../system/time.ts";
+import { type Cursor, cursorAt, firstUnseen } from "../terminal/cursor.ts";
 import type { View } from "../terminal/view.ts";
 import type { Check, Scope } from "./scope.ts";
 
@@ -17,8 +17,16 @@ interface Hit {
   text: string;
 }
 
-/** How far back a wait that timed out looks for a match that came before it. */
-const EARLIER_BYTES = 16 * MIB;
+interface Search {
+  patterns: Pattern[];
+  view: View;
+  /** A match must end after this offset. */
+  floor: number;
+  pacer: Pacer;
+}
+
+/** A wait that timed out looks for an earlier match at both ends of the command's output. */
+const EARLIER = { bytesAtEachEnd: 16 * MIB, ms: 300 };
 const DOLLAR = 36;
 
 /** `--pattern`: a line matches, and the match ends after the wait's start and after any echo. */
@@ -28,55 +36,69 @@ export function patternCheck(scope: Scope, patterns: Pattern[]): Check {
     if (state.phase !== "dead" && state.end.offset <= scannedTo && !state.pending) return undefined;
     const view = scope.view(state);
     const floor = firstUnseen(scope.start, view);
-    const pacer = new Pacer(signal);
-    for (const block of view.blocks(scannedTo, view.end.offset)) {
-      const hit = firstHit(block, { patterns, view, floor });
-      if (hit) {
-        return {
-          status: "pattern-found",
-          matched: matchOf(hit, view),
-          text: hit.text,
-          cursor: past(hit, view),
-        };
-      }
-      if (pacer.isDue) await pacer.pause();
-    }
+    const search = { patterns, view, floor, pacer: new Pacer(signal) };
+    const hit = await firstHit([scannedTo, view.end.offset], search);
     scannedTo = Math.max(scannedTo, view.settled.offset);
-    return undefined;
+    return hit && {
+      status: "pattern-found",
+      matched: matchOf(hit, view),
+      text: hit.text,
+      cursor: past(hit, { view, watched: scope.options.watched }),
+    };
   };
 }
 
 /** The first match that the current command printed before the wait began. */
-export function earlierMatch(scope: Scope, patterns: Pattern[]): Match | undefined {
-  const view = scope.view();
-  const command = view.command(scope.start.command || Infinity);
-  const to = scope.start.seen > 0 ? view.end.offset : scope.start.offset;
-  if (!command || command.start.offset >= to) return undefined;
-  const from = Math.max(command.start.offset, view.locate({ offset: to - EARLIER_BYTES }).offset);
-  for (const block of view.blocks(from, to)) {
-    const hit = firstHit(block, { patterns, view, floor: 0 });
-    if (hit) return { ...matchOf(hit, view), text: clip(hit.text, 500) };
+export async function earlierMatch(
+  scope: Scope,
+  { patterns, signal }: { patterns: Pattern[]; signal?: AbortSignal },
+): Promise<Match | undefined> {
+  const { start } = scope;
+  const view = scope.view(scope.checked);
+  const from = view.command(start.command || Infinity)?.start.offset ?? Infinity;
+  const to = start.seen > 0 ? view.end.offset : start.offset;
+  if (from >= to) return undefined;
+  const boundary = (offset: number): number => view.locate({ offset }).offset;
+  const headEnd = boundary(Math.min(to, from + EARLIER.bytesAtEachEnd));
+  const tailStart = boundary(Math.max(headEnd, to - EARLIER.bytesAtEachEnd));
+  const hit = await within(EARLIER.ms, async (signal) => {
+    const search = { patterns, view, floor: 0, pacer: new Pacer(signal) };
+    return await firstHit([from, headEnd], search) ?? await firstHit([tailStart, to], search);
+  }, signal);
+  return hit && { ...matchOf(hit, view), text: clip(hit.text, 500) };
+}
+
+/** The earliest line between two offsets that any of the patterns matches. */
+async function firstHit([from, to]: [number, number], search: Search): Promise<Hit | undefined> {
+  for (const { bytes, offset } of search.view.blocks(from, to)) {
+    let hit: Hit | undefined;
+    for (const pattern of search.patterns) {
+      const before = { bytes: hit ? bytes.subarray(0, hit.start - offset) : bytes, offset };
+      hit = await hitIn(before, pattern, search) ?? hit;
+    }
+    if (hit) return hit;
+    if (search.pacer.isDue) await search.pacer.pause();
   }
   return undefined;
 }
 
-function firstHit(
-  { bytes, offset }: Block,
-  { patterns, view, floor }: { patterns: Pattern[]; view: View; floor: number },
-): Hit | undefined {
-  let hit: Hit | undefined;
-  for (const pattern of patterns) {
-    pattern.scan(bytes.subarray(0, hit ? hit.start - offset : undefined), (start, end) => {
-      if (bytes[start] === DOLLAR && view.journal.isHeader(offset + start)) return;
-      const text = decode(bytes.subarray(start, end));
-      const old = Math.max(floor, echoEnd(view.state, offset + start)) - offset;
-      const counts = old <= start ||
-        old < end && pattern.test(text, decode(bytes.subarray(start, old)).length);
-      if (counts) hit = { pattern, start: offset + start, end: offset + end, text };
-      return !counts;
-    });
-  }
-  return hit;
+async function hitIn(block: Block, pattern: Pattern, search: Search): Promise<Hit | undefined> {
+  const { view, floor, pacer } = search;
+  const { bytes, offset } = block;
+  let line: { start: number; end: number; old: number } | undefined;
+  await pattern.scan(bytes, (start, end) => {
+    if (bytes[start] === DOLLAR && view.journal.isHeader(offset + start)) return;
+    const old = Math.max(floor, echoEnd(view.state, offset + start)) - offset;
+    if (old <= start || old < end) line = { start, end, old };
+    return !line;
+  }, pacer);
+  if (!line) return undefined;
+  const { start, end, old } = line;
+  const text = decode(bytes.subarray(start, end));
+  const after = decode(bytes.subarray(start, Math.max(start, old))).length;
+  return after === 0 || await pattern.test(text, { after, pacer })
+    ? { pattern, start: offset + start, end: offset + end, text }
+    : hitIn({ bytes: bytes.subarray(end + 1), offset: offset + end + 1 }, pattern, search);
 }
 
 function echoEnd({ echoes }: TerminalState, lineStart: number): number {
@@ -88,9 +110,13 @@ function matchOf({ pattern, start }: Hit, view: View): Match {
 }
 
 /** Just past the hit, so that the next wait sees every later line and not this one. */
-function past({ end }: Hit, view: View): ReturnType<typeof cursorAt> {
+function past({ end }: Hit, { view, watched }: { view: View; watched?: number }): Cursor {
   const { offset } = view.settled;
+  // The command that printed the line is the one at the cursor, though it may have ended since.
+  const printer = watched === undefined ? undefined : view.command(watched);
+  const printed = printer && printer.start.offset <= end && end < (printer.end?.offset ?? 0);
+  const command = printed ? watched : undefined;
   return end < offset
-    ? cursorAt(view.state, { offset: end + 1, pending: "" })
-    : cursorAt(view.state, { offset, pending: decode(view.read(offset, end)) });
+    ? cursorAt(view.state, { offset: end + 1, pending: "", command })
+    : cursorAt(view.state, { offset, pending: decode(view.read(offset, end)), command });
 }

@@ -15,7 +15,7 @@ export interface Conditions {
   /** The checks that come before a command's end. */
   leading(scope: Scope): Check[];
   watched(scope: Scope): Check;
-  earlierMatch(scope: Scope): Match | undefined;
+  earlierMatch(scope: Scope, signal?: AbortSignal): Promise<Match | undefined> | undefined;
 }
 
 export async function compileConditions(
@@ -41,6 +41,7 @@ export async function compileConditions(
         toleratesPrompt: (kind) =>
           args.human || onScreen && (kind === "fullscreen" || kind === "pager"),
       }),
-    earlierMatch: (scope) => patterns.length > 0 ? earlierMatch(scope, patterns) : undefined,
+    earlierMatch: (scope, signal) =>
+      patterns.length > 0 ? earlierMatch(scope, { patterns, signal }) : undefined,
   };
 }

@@ -36,6 +36,9 @@ export async function outcomeReply(
     held_before: plan.outside?.heldBefore || undefined,
     ...partsFor(outcome, scene),
   };
+  if (outcome.status === "timeout" && scope.options.origin !== "run") {
+    draft.earlier_match = await plan.earlierMatch(scope, context.signal);
+  }
   if (scope.options.origin === "send") {
     Object.assign(
       draft,
@@ -57,7 +60,7 @@ export async function outcomeReply(
 }
 
 function partsFor(outcome: Outcome, scene: Scene): Partial<Draft> {
-  const { scope, state, plan, context } = scene;
+  const { scope, state, context } = scene;
   const { name } = state;
   const peek = callOn(name, "peek");
   const running = state.running.at(-1);
@@ -67,8 +70,11 @@ function partsFor(outcome: Outcome, scene: Scene): Partial<Draft> {
       return resultOf(outcome.command!, scene);
     case "dead":
       return deathOf(scene);
-    case "idle":
-      return { exit_code: lastExitCode(state), next: [peek, runHint(name)] };
+    case "idle": {
+      const own = scope.options.origin === "run" && scope.ended(state, scope.options.watched);
+      const result = own ? resultOf(own, scene) : { exit_code: lastExitCode(state) };
+      return { ...result, next: [peek, runHint(name)] };
+    }
     case "awaiting-input":
       return {
         ...latest(scene, RESULT_LINES),
@@ -87,7 +93,6 @@ function partsFor(outcome: Outcome, scene: Scene): Partial<Draft> {
         cmd: running?.id,
         cursor,
         prompt: state.prompt,
-        earlier_match: scope.options.origin === "wait" ? plan.earlierMatch(scope) : undefined,
         next: [peek],
       };
     case "human-done":

@@ -16,7 +16,7 @@ export interface Plan {
   outside?: Outside;
   /** A terminal's checks. The first that holds wins, so what came first in time comes first. */
   checks(scope: Scope, doneId: number | undefined): Check[];
-  earlierMatch(scope: Scope): Match | undefined;
+  earlierMatch(scope: Scope, signal?: AbortSignal): Promise<Match | undefined> | undefined;
 }
 
 export function conditionsIn(args: Args): string[] {
@@ -42,7 +42,7 @@ export async function planFor(args: Args): Promise<Plan> {
     args,
     subscription: aboutOutput ? "output" : "state",
     outside: others?.outside,
-    earlierMatch: (scope) => others?.earlierMatch(scope),
+    earlierMatch: (scope, signal) => others?.earlierMatch(scope, signal),
     checks: (scope, doneId) => [
       ...others?.leading(scope) ?? [],
       ...args.done ? [doneCheck(scope, doneId)] : [],

@@ -40,7 +40,9 @@ export async function race(entrants: Entrant[], options: RaceOptions): Promise<F
   let failure: { error: unknown } | undefined;
   const enter = (contender: Promise<Outcome>, won: (outcome: Outcome) => void): Promise<void> =>
     contender.then((outcome) => {
-      if (signal.aborted && signal.reason !== EXPIRED) return;
+      // A channel's signal has been used up by now, so it must be told even if it came second.
+      const late = signal.aborted && signal.reason !== EXPIRED;
+      if (late && outcome.status !== "signalled") return;
       won(outcome);
       if (!all || finish.outside || finish.outcomes.every(Boolean)) limit.end();
     }, (error) => {
@@ -60,17 +62,29 @@ export async function race(entrants: Entrant[], options: RaceOptions): Promise<F
   return finish;
 }
 
-/** Runs the checks on each new state. They see one state each round, so their order decides. */
-async function watchTerminal({ scope, checks }: Entrant, signal: AbortSignal): Promise<Outcome> {
+/** Runs the checks on the state in hand. They all see that one state, so their order decides. */
+export async function look(
+  { scope, checks }: Entrant,
+  signal: AbortSignal,
+): Promise<Outcome | undefined> {
+  const { state } = scope.link;
+  scope.wakeAt = Infinity;
+  for (const check of checks) {
+    const found = check(state, signal);
+    const outcome = found instanceof Promise ? await found : found;
+    if (outcome) return { ...outcome, state };
+  }
+  scope.checked = state;
+  return undefined;
+}
+
+async function watchTerminal(entrant: Entrant, signal: AbortSignal): Promise<Outcome> {
+  const { scope } = entrant;
   const { link } = scope;
   while (true) {
-    const { state, updates } = link;
-    scope.wakeAt = Infinity;
-    for (const check of checks) {
-      const found = check(state, signal);
-      const outcome = found instanceof Promise ? await found : found;
-      if (outcome) return { ...outcome, state };
-    }
+    const { updates } = link;
+    const outcome = await look(entrant, signal);
+    if (outcome) return outcome;
     // The answer to a check's own request brings a state too, but any news also comes as a push.
     if (link.updates === updates) await link.changes.next(signal, scope.wakeAt - Date.now());
     else signal.throwIfAborted();

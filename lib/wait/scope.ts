@@ -33,6 +33,8 @@ export class Scope {
   readonly initial: TerminalState;
   /** When the checks should run again even if nothing changes. */
   wakeAt = Infinity;
+  /** The latest state in which no condition held. A later one may have a line that nobody tested. */
+  checked: TerminalState | undefined;
   #view: View | undefined;
 
   /**

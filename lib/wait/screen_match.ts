@@ -1,5 +1,6 @@
 import type { Pattern } from "../pattern/pattern.ts";
 import { escapeControls } from "../system/text.ts";
+import { Pacer } from "../system/time.ts";
 import type { Check, Scope } from "./scope.ts";
 
 /** Each look costs a tmux client, so a flood is sampled. */
@@ -18,20 +19,36 @@ export function screenCheck(
   let seen = origin !== "run";
   return async (state, signal) => {
     const ending = watched !== undefined && !scope.isRunning(state, watched);
-    if (!ending && !scope.reached(lookedAt + LOOK_EVERY_MS)) return undefined;
+    // What follows this check may end the wait, and must not do so on an unread screen.
+    if (!ending && !state.prompt && !scope.reached(lookedAt + LOOK_EVERY_MS)) return undefined;
     lookedAt = Date.now();
     const screen = await scope.link.request("screen", {}, { signal }).catch(() =>
       signal.throwIfAborted()
     );
     if (screen === undefined) return undefined;
     const rows = withoutCommand(screen.split("\n"), typed);
-    const row = text && rows.find((row) => text.test(row));
+    const find = (pattern: Pattern): Promise<string | undefined> =>
+      firstRow(rows, { pattern, unfinished: state.pending, pacer: new Pacer(signal) });
+    const row = text && await find(text);
     if (row !== undefined) return { status: "screen-found", text: row };
     if (!gone) return undefined;
-    if (rows.some((row) => gone.test(row))) return void (seen = true);
+    if (await find(gone) !== undefined) return void (seen = true);
     const drawn = seen || ending || scope.reached(state.lastActivity + FIRST_DRAW_MS);
     return drawn ? { status: "screen-gone" } : undefined;
   };
+}
+
+/** tmux drops a row's trailing blanks, but those of the unfinished line (`>>> `) are known. */
+async function firstRow(
+  rows: string[],
+  { pattern, unfinished = "", pacer }: { pattern: Pattern; unfinished?: string; pacer: Pacer },
+): Promise<string | undefined> {
+  for (const row of rows) {
+    if (await pattern.test(row, { pacer })) return row;
+    const isUnfinished = row !== "" && row === unfinished.trimEnd();
+    if (isUnfinished && await pattern.test(unfinished, { pacer })) return row;
+  }
+  return undefined;
 }
 
 function typedText(scope: Scope): string {

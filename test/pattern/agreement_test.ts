@@ -56,7 +56,8 @@ async function assertAgrees(source, options, { lines, offset }) {
   }
   const pattern = await compilePattern(source, options);
   const matching = lines.filter((line) => expected.test(line));
-  assertEquals(lines.filter((line) => pattern.test(line)), matching);
+  const verdicts = await Promise.all(lines.map((line) => pattern.test(line)));
+  assertEquals(lines.filter((_, index) => verdicts[index]), matching);
   assertEquals(scanned(pattern, blockOf(lines, offset)), matching);
   // Alone in its block, a line is never reached without the filter's consent.
   assertEquals(lines.flatMap((line) => scanned(pattern, blockOf([line], offset))), matching);
@@ -120,6 +121,18 @@ Deno.test("each of many long alternatives is found among other text", async () =
   );
 });
 
+Deno.test("a text that overlaps itself is found wherever it is", async () => {
+  const letters = (most) => joined(fc.constantFrom(..."aaabAkK\u212a"), most);
+  const lines = fc.array(letters(30), { minLength: 20, maxLength: 20 });
+  await fc.assert(
+    fc.asyncProperty(letters(7), fc.boolean(), lines, (source, ignoreCase, lines) => {
+      const near = lines.map((line) => source.slice(0, line.length % 7) + source + line);
+      return assertAgrees(source, { ignoreCase }, { lines: [...lines, ...near], offset: 0 });
+    }),
+    runs(200),
+  );
+});
+
 Deno.test("with `after`, a match counts only if it ends beyond that index", async () => {
   await fc.assert(
     fc.asyncProperty(any, joined(fc.constantFrom(...LETTERS), 8), async (source, line) => {
@@ -130,7 +143,7 @@ Deno.test("with `after`, a match counts only if it ends beyond that index", asyn
         const left = [...line].length - [...line.slice(0, after + 1)].length;
         const expected = after < line.length &&
           reference(`(?:${source})(?s:.{0,${left}})\\z`).test(line);
-        assertEquals(pattern.test(line, after), expected, `after ${after}`);
+        assertEquals(await pattern.test(line, { after }), expected, `after ${after}`);
       }
     }),
     runs(300),

@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
 import { compilePattern, PatternError } from "../../lib/pattern/pattern.ts";
+import { Pacer } from "../../lib/system/time.ts";
 import { blockOf, scanned } from "./oracle.ts";
 
 const MIB = 1 << 20;
@@ -31,7 +32,7 @@ Deno.test("a refusal names the fault", async () => {
 
 Deno.test("a pattern may be 64 KiB of UTF-8, and no more", async () => {
   const longest = "x" + "a.".repeat(32 * 1024).slice(1);
-  assert((await compilePattern(longest, { fixed: true })).test(longest));
+  assert(await (await compilePattern(longest, { fixed: true })).test(longest));
   await refused(`${longest}a`, "64 KiB");
   await refused("错".repeat(22_000), "64 KiB");
 });
@@ -50,8 +51,39 @@ Deno.test("patterns that make a backtracker hang finish on the longest line", as
   ) {
     const pattern = await compilePattern(source);
     assert(scanned(pattern, blockOf([miss, hit])).join() === hit, source);
-    assertEquals([pattern.test(miss, 9), pattern.test(hit, hit.length - 1)], [false, true], source);
+    assert(!await pattern.test(miss, { after: 9 }), source);
+    assert(await pattern.test(hit, { after: hit.length - 1 }), source);
   }
+});
+
+Deno.test("the longest text that overlaps itself is found in the longest line", async () => {
+  const text = `${"a".repeat(65_535)}b`;
+  const [miss, hit] = ["a".repeat(MIB), `${"a".repeat(MIB - 1)}b`];
+  for (const options of [{}, { fixed: true }, { ignoreCase: true }]) {
+    const pattern = await compilePattern(text, options);
+    assert(scanned(pattern, blockOf([miss, hit])).join() === hit);
+  }
+});
+
+Deno.test("a slow search ends when its pacer's signal aborts", async () => {
+  const pattern = await compilePattern(`${".".repeat(60_000)}$`);
+  const line = "a".repeat(MIB);
+  for (
+    const search of [
+      (pacer) => pattern.scan(blockOf([line]), () => {}, pacer),
+      (pacer) => pattern.test(line, { pacer }),
+    ]
+  ) {
+    await assertRejects(() => search(new Pacer(AbortSignal.timeout(1))), DOMException);
+  }
+});
+
+Deno.test("searches that take turns on one pattern don't disturb each other", async () => {
+  const pattern = await compilePattern("a.{900}b");
+  const pacer = { isDue: true, pause: () => Promise.resolve() };
+  const lines = [899, 900, 901, 902].map((count) => `${"a".repeat(count)}b`);
+  const verdicts = await Promise.all(lines.map((line) => pattern.test(line, { pacer })));
+  assertEquals(verdicts, [false, false, true, true]);
 });
 
 Deno.test("the deepest patterns that re2js allows compile and match", async () => {
