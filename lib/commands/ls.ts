@@ -5,6 +5,7 @@ import type { Draft } from "../reply/reply.ts";
 import { summaryOf } from "../reply/status.ts";
 import { asTree } from "../terminal/family.ts";
 import { observeAll } from "../terminal/observe.ts";
+import { type Skipped, skippedText } from "../terminal/stored_state.ts";
 
 export const record: CommandRecord = {
   name: "ls",
@@ -17,6 +18,7 @@ export const record: CommandRecord = {
 };
 
 export async function operate({ tree }: Args, { home, signal }: Context): Promise<Draft> {
-  const terminals = (await observeAll(home, signal)).map((state) => summaryOf(home, state));
-  return { status: "ok", terminals: tree ? asTree(terminals) : terminals };
+  const skipped: Skipped[] = [];
+  const all = (await observeAll(home, signal, skipped)).map((state) => summaryOf(home, state));
+  return { status: "ok", output: skippedText(skipped), terminals: tree ? asTree(all) : all };
 }

@@ -17,7 +17,7 @@ export async function join(
   const { name } = state;
   if (state.phase === "dead") throw deadError(name);
   const reach = async (program?: string): Promise<string[]> => {
-    const tmux = program ? [program, "-u", "-N", "-S", `${home.runDir}/tmux`] : tmuxCommand(home);
+    const tmux = tmuxCommand(home, program);
     const answered = await within(
       TMUX_PATIENCE_MS,
       (signal) => refuseMirror(name, { tmux, inside: home.inside, signal }).then(() => true),

@@ -1,50 +1,64 @@
 import type { TerminalState } from "../protocol/state.ts";
-import { peekNotes } from "../terminal/notes.ts";
+import { peekNotes, takeNotes } from "../terminal/notes.ts";
 import type { Check, Outcome, Scope } from "./scope.ts";
 
 /** After an answer, a program that rejects it may pause before it asks again, as sudo does. */
 const VERDICT_MS = { silent: 3000, afterOutput: 1200 };
 
-/** `--note`: a note is unread. */
-export function noteCheck(scope: Scope, status: "note" | "human-done" = "note"): Check {
-  return (state) => peekNotes(scope.link.folder, state).length > 0 ? { status } : undefined;
+/** `--note`: a note is unread. Of several waiters, only the one that gets it has won. */
+export function noteCheck({ link }: Scope, status: "note" | "human-done" = "note"): Check {
+  const hasUnread = (state: TerminalState): boolean => peekNotes(link.folder, state).length > 0;
+  const notes: string[] = [];
+  const claim = async (): Promise<boolean> => {
+    notes.push(...await takeNotes(link));
+    return notes.length > 0 || hasUnread(link.state);
+  };
+  const outcome = { status, notes, claim };
+  return (state) => hasUnread(state) ? outcome : undefined;
 }
 
 /** `--human`: a person has answered the prompt, and was not simply asked again. */
 export function humanCheck(scope: Scope): Check {
-  const { initial } = scope;
-  const { reported } = initial;
-  const asked = initial.question;
-  const isAskedAgain = initial.prompt?.kind === "secret" && asked!.id > reported.prompt &&
-    asked!.id > asked!.firstOfCommand;
-  const wasAnswered = !initial.prompt && asked?.answeredAt !== undefined &&
-    asked.id > reported.answer &&
-    asked.command >= (initial.running[0]?.id ?? initial.last?.id ?? 0);
-  /** The question that the person is to answer. */
-  const awaited = initial.prompt ? asked!.id : (asked?.id ?? 0) + 1;
-  let answeredAtLine: number | undefined;
-  let outputSeenAt: number | undefined;
+  const isAnswered = hasUntoldAnswer(scope.initial);
+  const awaited = awaitedQuestion(scope.initial);
+  let answer: { question: number; lines: number; outputSeenAt?: number } | undefined;
 
-  const answered = (state: TerminalState): Outcome => ({
+  const done = (state: TerminalState): Outcome => ({
     status: "human-done",
     command: scope.ended(state, state.question?.command),
   });
   return (state) => {
-    if (isAskedAgain) return { status: "awaiting-input" };
-    if (wasAnswered) return answered(state);
-    const { question, prompt } = state;
+    if (isAnswered) return done(state);
+    const { question, prompt, end } = state;
     if (!question || question.id < awaited) return undefined;
-    if (question.id > awaited) {
-      return prompt?.kind === "secret" ? { status: "awaiting-input" } : answered(state);
+    if (question.id > awaited && prompt) {
+      return prompt.kind === "secret" ? { status: "awaiting-input" } : done(state);
     }
     if (question.answeredAt === undefined) return undefined;
-    if (!scope.isRunning(state, question.command)) return answered(state);
-    answeredAtLine ??= state.end.lines;
-    if (state.end.lines > answeredAtLine) outputSeenAt ??= Date.now();
+    if (state.phase !== "starting" && !scope.isRunning(state, question.command)) return done(state);
+    if (answer?.question !== question.id) answer = { question: question.id, lines: end.lines };
+    if (end.lines > answer.lines) answer.outputSeenAt ??= Date.now();
     const verdictAt = Math.min(
       question.answeredAt + VERDICT_MS.silent,
-      (outputSeenAt ?? Infinity) + VERDICT_MS.afterOutput,
+      (answer.outputSeenAt ?? Infinity) + VERDICT_MS.afterOutput,
     );
-    return scope.reached(verdictAt) ? answered(state) : undefined;
+    return scope.reached(verdictAt) ? done(state) : undefined;
   };
+}
+
+/** The latest command's question has been answered, and no reply has said so. */
+function hasUntoldAnswer({ question, reported, running, last }: TerminalState): boolean {
+  return question?.answeredAt !== undefined && question.id > reported.answer &&
+    question.command >= (running[0]?.id ?? last?.id ?? 0);
+}
+
+/** The id of the question that the person is to answer, or has while nobody was looking. */
+function awaitedQuestion({ question, prompt, reported }: TerminalState): number {
+  // `prompt` would be no guide here: it is unset for a moment at each key that they type.
+  if (!question || question.answeredAt !== undefined) return (question?.id ?? 0) + 1;
+  const { id, firstOfCommand, afterSecret } = question;
+  const follows = prompt?.kind === "secret"
+    ? id > firstOfCommand
+    : afterSecret && id - 1 > reported.answer;
+  return follows && id > reported.prompt ? id - 1 : id;
 }
