@@ -63,7 +63,6 @@ print_launcher() {
 
 # Writes the completions and the man page under the folder $1.
 write_share() (
-  [ -e "$root/scripts/reference.ts" ] || exit 0
   # write_file PATH SCRIPT ARG...
   write_file() {
     file=$1
