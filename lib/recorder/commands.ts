@@ -39,7 +39,6 @@ export class Commands {
 
   /** Starts the command that `run` typed. */
   beginTyped(typed: Typed): void {
-    this.io.transcript.shaper.discardPending();
     this.#claim(typed, this.#begin(this.typedText ?? typed.text, typed.held));
     this.typedText = undefined;
     this.store.commit();
@@ -49,6 +48,7 @@ export class Commands {
   finish(exitCode: number | undefined, depth = 0): void {
     const { state, journal, resume } = this.store;
     const { transcript, pane } = this.io;
+    transcript.shaper.muted = false;
     transcript.shaper.leaveAlternateScreen();
     transcript.shaper.flush();
     transcript.echoes.forget();
@@ -61,12 +61,15 @@ export class Commands {
     state.phase = "idle";
     state.cwd = pane.cwd ?? state.cwd;
     transcript.zone = "between";
+    transcript.append(transcript.notices.onCommandEnd());
   }
 
   #begin(text: string, held?: Held): number {
     const { state, journal } = this.store;
     const { transcript } = this.io;
-    transcript.shaper.hidden = false;
+    transcript.release();
+    transcript.notices.onCommand(text);
+    transcript.shaper.hidden = transcript.shaper.muted = false;
     transcript.zone = "output";
     const command = journal.begin({ text, cwd: state.cwd });
     state.running.push({ ...command, text: summary(text), held });

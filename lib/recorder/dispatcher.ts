@@ -27,10 +27,15 @@ export interface InputParts extends Parts {
 const AFTER_INPUT_MS = 1000;
 /** How long to wait for a mark before looking at the shell itself. */
 const MARK_PATIENCE_MS = 300;
+/** The same, once the shell has been seen to prompt without our marks. */
+const UNMARKED_PATIENCE_MS = 20;
 const MOST_TYPINGS = 3;
 
 /** Gets each `run` into the shell whole and once, or not at all. */
 export class Dispatcher {
+  /** The number of the last prompt that came without marks, as under `exec 2>file`. */
+  #unmarkedPrompt = -1;
+
   constructor(readonly parts: InputParts) {}
 
   /** Resolves to the command's id once the shell has started it. */
@@ -52,13 +57,17 @@ export class Dispatcher {
   async untilPrompt(until: number, signal?: AbortSignal): Promise<boolean> {
     const { store: { state, changes }, shell, pane, transcript } = this.parts;
     const settled = (): boolean => shell.ready || state.phase !== "idle";
-    while (!await changes.until(settled, Math.min(MARK_PATIENCE_MS, until - Date.now()), signal)) {
+    const patience = shell.prompts === this.#unmarkedPrompt
+      ? UNMARKED_PATIENCE_MS
+      : MARK_PATIENCE_MS;
+    while (!await changes.until(settled, Math.min(patience, until - Date.now()), signal)) {
       if (Date.now() >= until) return false;
-      if (Date.now() - state.lastActivity < MARK_PATIENCE_MS || !pane.shellIsReading) continue;
+      if (Date.now() - state.lastActivity < patience || !pane.shellIsReading) continue;
       // Its prompt has lost our marks, or it is in the middle of a line that we didn't see.
       shell.dirty ||= shell.awaited === "line";
       transcript.shaper.discardPending();
       shell.atPrompt();
+      this.#unmarkedPrompt = shell.prompts;
     }
     return shell.ready && state.phase === "idle";
   }
@@ -88,7 +97,7 @@ export class Dispatcher {
     const started = (): boolean => resume.typed !== typed || state.phase === "dead";
     for (let typings = 0; typings < MOST_TYPINGS && !started(); typings++) {
       Object.assign(shell, { ready: false, awaited: "line", overtakenBy: undefined });
-      await pane.type(`${RUN_LINE[kind].clear} ${RUN_LINE[kind].line}\n`);
+      await pane.type(RUN_LINE[kind].keys);
       if (!await this.#promptedInstead(started, request)) break;
     }
     if (resume.typed === typed) await this.#withdraw(typed);
@@ -137,23 +146,32 @@ export class Dispatcher {
     };
     await reachPrompt();
     const halfTyped = shaper.pending.trim() !== "";
-    if (halfTyped && pane.shellHasChildren) shaper.flush();
-    shaper.discardPending();
+    // busybox asks where the cursor is at every prompt, and reads the answers itself.
+    const answered = shaper.queries !== shell.queries && !pane.shellIsBusybox;
+    if (halfTyped && !shell.dirty && !answered && pane.shellHasChildren) shaper.flush();
+    else if (halfTyped) shaper.discardPending();
     transcript.release();
-    const answered = shaper.queries !== shell.queries;
-    // fish's clearing key needs no help.
+    // fish's key replaces the whole line, and needs no help.
     if ((shell.dirty || halfTyped || answered) && resume.shell !== "fish") {
-      if (resume.shell === "sh" && pane.foreground().program !== "busybox") {
-        await stty(pane.tty, "icanon", "isig", "icrnl", "opost", "onlcr");
-      }
-      // A signal, since a typed Ctrl-C would make the tty discard background jobs' output.
-      Object.assign(shell, { ready: false, awaited: "interrupt" });
-      signalProcess(state.processes.shell!, "SIGINT");
+      await this.#abandonLine();
       await reachPrompt();
     }
     shell.dirty = false;
     shell.queries = shaper.queries;
     signal.throwIfAborted();
+  }
+
+  async #abandonLine(): Promise<void> {
+    const { store: { state, resume }, shell, pane } = this.parts;
+    const busybox = pane.shellIsBusybox;
+    if (resume.shell === "sh" && !busybox) {
+      await stty(pane.tty, "icanon", "isig", "icrnl", "opost", "onlcr", "echo");
+    }
+    Object.assign(shell, { ready: false, awaited: "interrupt" });
+    // After a signal, busybox would leave the tty raw.
+    if (busybox) await pane.type("\x03");
+    // A typed Ctrl-C would make the tty discard background jobs' output.
+    else signalProcess(state.processes.shell!, "SIGINT");
   }
 
   async #runNested(request: RunRequest, signal: AbortSignal): Promise<void> {

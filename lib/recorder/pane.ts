@@ -42,8 +42,14 @@ export class Pane {
     return shell !== undefined && shell.foreground > 0 && shell.foreground !== shell.group;
   }
 
+  /** The shell has a child that could be printing: it is not stopped, and holds the tty. */
   get shellHasChildren(): boolean {
-    return childrenOf(this.shellPid ?? 0).length > 0;
+    return childrenOf(this.shellPid ?? 0).some((pid) =>
+      /[^TZ]/.test(processInfo(pid)?.state ?? "") && [1, 2].some((fd) => {
+        const target = attempt(() => Deno.readLinkSync(`/proc/${pid}/fd/${fd}`));
+        return target === undefined || target === this.tty || target === "/dev/tty";
+      })
+    );
   }
 
   /** The shell itself is waiting for the tty, as far as can be told. */
@@ -51,6 +57,12 @@ export class Pane {
     const { interest, pid } = this.foreground();
     return interest !== "none" && !this.hasForegroundJob &&
       (pid ?? this.shellPid) === this.shellPid;
+  }
+
+  get shellIsBusybox(): boolean {
+    return /busybox[^/]*$/.test(
+      attempt(() => Deno.readLinkSync(`/proc/${this.shellPid}/exe`)) ?? "",
+    );
   }
 
   get cwd(): string | undefined {

@@ -8,6 +8,7 @@ import type { Pane } from "./pane.ts";
 import type { Redactor } from "./redactor.ts";
 import type { Store } from "./store.ts";
 import type { Transcript } from "./transcript.ts";
+import { withoutPieces, withoutTypedEcho } from "./typed_echo.ts";
 
 export interface Parts {
   store: Store;
@@ -65,8 +66,17 @@ export class ShellWatch {
       case "shown":
         transcript.shaper.hidden = mark.kind === "aside";
         return;
+      case "caption":
+        transcript.shaper.muted = true;
+        return;
+      case "break":
+        transcript.shaper.hidden = false;
+        transcript.promptBreak = true;
+        return;
       case "ready":
         transcript.shaper.hidden = false;
+        // After a prompt that fills its row, fish starts another.
+        transcript.promptBreak = store.resume.shell === "fish";
         if (this.#drawingNewPrompt) this.atPrompt();
         return;
       case "drain":
@@ -105,7 +115,8 @@ export class ShellWatch {
   /** With no hooks, a person's command shows only as a line that no prompt follows. */
   onHeldTooLong(): void {
     const { store, transcript, pane } = this.parts;
-    const unhooked = store.state.mode === "sentinel" && !store.resume.typed;
+    const unhooked = store.state.mode === "sentinel" && !store.resume.typed &&
+      transcript.held.length > 0;
     if (unhooked && (this.awaited === "line" || pane.hasForegroundJob) && this.#beginFromHeld()) {
       return;
     }
@@ -126,41 +137,57 @@ export class ShellWatch {
   }
 
   #started(serial: number): void {
-    const { store, transcript, commands, pane } = this.parts;
+    const { store, transcript, commands } = this.parts;
     const { typed } = store.resume;
+    transcript.shaper.muted = false;
     if (typed?.serial !== serial || commands.depth > 0) return;
-    const own = (line: string): boolean => transcript.ownText.some((text) => line.includes(text));
-    const { held } = transcript;
-    if (held.length === 1 && held[0]!.trim() === transcript.ownText[0]) transcript.takeHeld();
-    // An echo that wrapped or was redrawn past knowing is still the last thing that was printed.
-    else if (!held.some(own)) this.#takeTypedLines(1);
-    else transcript.release(pane.shellHasChildren);
+    this.#dropEcho(this.#ownLine, (lines) => lines);
     this.ready = false;
     commands.beginTyped(typed);
+  }
+
+  get #ownLine(): string {
+    return RUN_LINE[this.parts.store.resume.shell ?? "sh"].line;
   }
 
   #personStarted(reported: string | undefined): void {
     const { store, transcript, commands, redactor } = this.parts;
     if (commands.depth > 0) return;
-    const { line } = RUN_LINE[store.resume.shell ?? "sh"];
-    const isOurs = reported?.includes(line) ?? transcript.held.some((held) => held.includes(line));
-    if (isOurs) return;
+    const own = this.#ownLine;
+    if (reported?.includes(own) ?? transcript.held.some((held) => held.includes(own))) return;
+    const told = reported && redactor.mask(reported).trim();
     if (store.resume.typed) {
-      this.overtakenBy = redactor.mask(reported ?? transcript.held.join("\n").trim());
+      this.overtakenBy = told ?? transcript.held.join("\n").trim();
       return;
     }
-    const echoed = this.#takeTypedLines(reported?.split("\n").length ?? 1);
-    const text = reported ?? [...this.#continued, ...echoed].join("\n");
+    // bash's history joins a command's lines, where the screen has them as they were typed.
+    const byScreen = !told || this.#continued.length > 0 && store.resume.shell === "bash";
+    const text = byScreen ? [...this.#continued, ...this.#takeTypedLine()].join("\n") : told;
+    const last = text.split("\n").slice(this.#continued.length).join("\n");
+    if (!byScreen) this.#dropEcho(text, (lines) => withoutTypedEcho(lines, last));
     this.ready = false;
-    transcript.shaper.discardPending();
-    commands.begin(redactor.mask(text).trim() || transcript.lastLine);
+    commands.begin(text.trim() || transcript.lastLine);
+  }
+
+  /** Journals what was printed at the prompt, less the echo of `text`. */
+  #dropEcho(text: string, sift: (lines: string[]) => string[]): void {
+    const { transcript, pane } = this.parts;
+    transcript.release((held) => {
+      const lines = sift(held);
+      return lines.length === 0 || pane.shellHasChildren ? lines : withoutPieces(lines, text);
+    });
+    // The echo has ended its line, so anything unfinished is a job's.
+    if (transcript.shaper.pending.trim() !== "") transcript.shaper.flush();
+    else transcript.shaper.discardPending();
+    transcript.release((lines) => lines);
   }
 
   #ended(code: number): void {
     const { store, commands, transcript } = this.parts;
     this.#nextPromptIsNew = true;
     this.lastCode = this.awaited === "interrupt" ? this.lastCode : code;
-    if (store.state.phase === "idle") return;
+    // Now, before the user's hooks print anything that could be taken for typing.
+    if (store.state.phase === "idle") return this.#leavePrompt(code);
     // A program that a signal stopped or killed may have left the tty in any mode.
     if (code > 128 && store.state.mode === "sentinel") this.dirty = true;
     if (store.state.phase === "starting") transcript.shaper.flush();
@@ -175,8 +202,8 @@ export class ShellWatch {
     // fish also draws its prompt to repaint a line that it is about to run.
     if (code !== undefined && store.state.phase !== "idle") this.#ended(code);
     if (this.#nextPromptIsNew || unhooked || this.awaited === "interrupt") {
-      if (transcript.zone === "prompt") this.#settleTypedLine(code);
-      else if (shaper.pending.trim() !== "") shaper.flush();
+      this.#leavePrompt(code);
+      if (shaper.pending.trim() !== "") shaper.flush();
       shaper.discardPending();
       this.#nextPromptIsNew = false;
       this.#drawingNewPrompt = true;
@@ -185,9 +212,10 @@ export class ShellWatch {
     if (commands.depth === 0) shaper.hidden = true;
   }
 
-  /** A new prompt followed a line that started no command: it was empty, cancelled or unmarked. */
-  #settleTypedLine(code: number | undefined): void {
+  /** The shell left its prompt with no command marked: the line was empty, cancelled or unmarked. */
+  #leavePrompt(code: number | undefined): void {
     const { store, transcript, commands, pane } = this.parts;
+    if (transcript.zone !== "prompt") return;
     const silentlyRan = (store.resume.shell === "sh" || store.resume.shell === "bash") &&
       !store.resume.typed && this.awaited !== "interrupt" &&
       (this.awaited === "line" || !pane.shellHasChildren);
@@ -196,19 +224,17 @@ export class ShellWatch {
       this.lastCode = code ?? 0;
       return store.commit();
     }
-    const lines = transcript.takeHeld();
-    const shared = pane.shellHasChildren;
-    transcript.append(
-      lines.filter((line, index) =>
-        line.trim() !== "" && !line.endsWith("^C") && (shared || index < lines.length - 1) &&
-        !transcript.ownText.some((text) => line.includes(text))
-      ),
+    transcript.shaper.discardPending();
+    const abandoned = !pane.shellHasChildren ? transcript.held.at(-1) : undefined;
+    transcript.release((lines) =>
+      lines.filter((line) => line !== abandoned && !line.endsWith("^C"))
     );
+    transcript.zone = "between";
   }
 
   #continuation(): void {
     const { transcript, commands } = this.parts;
-    if (commands.depth === 0) this.#continued.push(...this.#takeTypedLines(1));
+    if (commands.depth === 0) this.#continued.push(...this.#takeTypedLine());
     transcript.shaper.hidden = commands.depth === 0;
     this.dirty = true;
     this.#drawingNewPrompt = commands.depth === 0;
@@ -228,13 +254,10 @@ export class ShellWatch {
     return true;
   }
 
-  /** Takes the last held lines as typing, and journals any before them. */
-  #takeTypedLines(count: number): string[] {
-    const { transcript } = this.parts;
-    const lines = transcript.takeHeld();
-    while (lines.at(-1)?.trim() === "") lines.pop();
-    const typed = lines.splice(-count);
-    transcript.append(lines);
-    return typed;
+  /** Takes the last held line as typing, and journals any before it. */
+  #takeTypedLine(): string[] {
+    const typed = this.parts.transcript.held.findLast((line) => line.trim() !== "");
+    this.#dropEcho(typed ?? "", (lines) => typed ? withoutTypedEcho(lines, typed) : lines);
+    return typed ? [typed] : [];
   }
 }

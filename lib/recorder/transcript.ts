@@ -5,14 +5,16 @@ import { KIB } from "../system/limits.ts";
 import { decode, encode, NEWLINE } from "../system/text.ts";
 import { after } from "../system/time.ts";
 import { EchoTracker } from "./echo_tracker.ts";
+import { JobNotices } from "./job_notices.ts";
 import type { Redactor } from "./redactor.ts";
+import { isDecoration, withoutOwnEcho } from "./typed_echo.ts";
 
 /**
  * What a settled line is, by where the shell is:
  * - `output`: it goes straight into the journal;
- * - `between` a command and its prompt: likewise, unless it is blank;
- * - at the `prompt`: a background job's output, or the echo of a command that is about to start, so
- *   it is held for a moment to see which;
+ * - `between` a command and its prompt: a hook's or a job's output, or the echo of early typing;
+ * - at the `prompt`: a job's output, or the echo of a command that is about to start. Both kinds are
+ *   held for a moment, to see which;
  * - `plumbing`: the echo of a nested command's lines.
  */
 export type Zone = "output" | "between" | "prompt" | "plumbing";
@@ -34,9 +36,13 @@ const LAST_LINE_BYTES = 512;
 export class Transcript {
   readonly shaper: Shaper;
   readonly echoes = new EchoTracker();
+  readonly notices = new JobNotices();
   zone: Zone = "output";
   /** Text that identifies a line as the echo of our own typing. */
   ownText: string[] = [];
+  /** The next line is the end of a prompt's row, unless a job has left text in it. */
+  promptBreak = false;
+  #early: string[] = [];
   #held: string[] = [];
   #heldLength = 0;
   #cancelHold: (() => void) | undefined;
@@ -62,39 +68,28 @@ export class Transcript {
     return decode(this.#lastLine);
   }
 
+  /** The lines that are held since the prompt was drawn. */
   get held(): readonly string[] {
     return this.#held;
   }
 
-  /** Hands over the held lines, which the caller journals or drops. */
+  /** Hands over those lines, which the caller journals or drops. */
   takeHeld(): string[] {
+    const held = this.#held.splice(0);
+    this.release();
+    return held;
+  }
+
+  /** Journals all that is held, less the echo of our own typing and whatever `sift` takes out. */
+  release(sift?: (lines: string[]) => string[]): void {
     this.#cancelHold?.();
     this.#cancelHold = undefined;
     this.#heldLength = 0;
-    return this.#held.splice(0);
-  }
-
-  /**
-   * Journals the held lines, less the echo of our own typing.
-   * @param shared Something else may be printing, and so may share a line with that echo.
-   */
-  release(shared = true): void {
-    let skipBlank = false;
-    this.append(
-      this.takeHeld().flatMap((line) => {
-        const own = this.ownText.find((text) => line.includes(text));
-        if (own === undefined) {
-          const skipped = skipBlank && line.trim() === "";
-          skipBlank &&= !skipped;
-          return skipped ? [] : [line];
-        }
-        const head = line.slice(0, line.indexOf(own)).replace(/^\++ .*|(\^[CU]| )+$/g, "");
-        const rest = (shared ? head : "") + line.slice(line.lastIndexOf(own) + own.length);
-        // If a job's line landed inside the echo, the echo's own newline is still to come.
-        skipBlank = true;
-        return rest.trim() === "" ? [] : [rest];
-      }),
-    );
+    const held = this.#early.splice(0).concat(this.#held.splice(0));
+    let lines = this.ownText.reduce(withoutOwnEcho, held);
+    // Around an echo, a blank line is far likelier its own end than a job's.
+    if (sift || lines.length < held.length) lines = lines.filter((line) => !isDecoration(line));
+    this.append(sift && lines.length > 0 ? sift(lines) : lines);
   }
 
   append(lines: string[]): void {
@@ -104,12 +99,19 @@ export class Transcript {
   #onLines(bytes: Uint8Array, count: number): void {
     const { redactor } = this.options;
     if (redactor.active) bytes = encode(redactor.mask(decode(bytes)));
-    if (this.zone === "output") return this.#append(bytes, count);
     if (this.zone === "plumbing") return;
-    const lines = decode(bytes).slice(0, -1).split("\n");
-    if (this.zone === "between") return this.append(lines.filter((line) => line.trim() !== ""));
+    ({ bytes, count } = this.notices.filter(bytes) ?? { bytes, count });
+    if (count === 0) return;
+    if (this.zone === "output") return this.#append(bytes, count);
+    // zsh and fish fill a row with spaces before each prompt, and a job's line can land on it.
+    const lines = decode(bytes).slice(0, -1).split("\n").map((line) =>
+      line.endsWith("   ") ? line.trimEnd() : line
+    );
+    if (this.promptBreak && isDecoration(lines[0]!)) lines.shift();
+    this.promptBreak = false;
     if (this.#heldLength > MOST_HELD) this.release();
-    this.#held = this.#held.concat(lines);
+    if (this.zone === "prompt") this.#held = this.#held.concat(lines);
+    else this.#early = this.#early.concat(lines.filter((line) => !isDecoration(line)));
     this.#heldLength += bytes.length;
     this.#cancelHold ??= after(this.options.holdMs(), () => {
       this.#cancelHold = undefined;

@@ -51,6 +51,7 @@ export class Interpreter implements ParserHandler {
   readonly modes = new Modes();
   readonly editor: Editor;
   queries = 0;
+  muted = false;
   readonly #lines: LineBuffer;
   readonly #onMark: (payload: string) => void;
   /** A carriage return has come, and needs no editor if a newline follows. */
@@ -67,6 +68,10 @@ export class Interpreter implements ParserHandler {
     return this.#lines.hasOpenText && !this.#returned;
   }
 
+  get #isIgnoring(): boolean {
+    return this.modes.alternateScreen || this.muted;
+  }
+
   get #isAppending(): boolean {
     return !this.editor.isOpen && !this.#returned && !this.editor.hidden;
   }
@@ -79,7 +84,7 @@ export class Interpreter implements ParserHandler {
   }
 
   run(chunk: Uint8Array, start: number): number {
-    if (this.modes.alternateScreen) {
+    if (this.#isIgnoring) {
       while (start < chunk.length && chunk[start] !== 0x1b) start++;
       return start;
     }
@@ -88,13 +93,13 @@ export class Interpreter implements ParserHandler {
   }
 
   print(codePoint: number): void {
-    if (this.modes.alternateScreen) return;
+    if (this.#isIgnoring) return;
     if (this.#isAppending) this.#lines.put(codePoint);
     else this.#edit().print(codePoint);
   }
 
   control(byte: number): void {
-    if (this.modes.alternateScreen) return;
+    if (this.#isIgnoring) return;
     if (byte === 0x0a) {
       if (this.editor.isOpen || this.editor.hidden) return this.#edit().newline();
       this.#lines.endLine();
@@ -113,7 +118,7 @@ export class Interpreter implements ParserHandler {
   escape(final: string): void {
     if (final === "c") return this.#reset();
     if (final === "Z") this.queries++;
-    if (this.modes.alternateScreen) return;
+    if (this.#isIgnoring) return;
     if (final === "7") this.#edit().save();
     else if (final === "8") this.#edit().restore();
     else if (final === "M") this.#edit().up(1);
@@ -126,7 +131,7 @@ export class Interpreter implements ParserHandler {
     const first = parameters[0]!;
     const edit = EDITS.get(name);
     if (edit !== undefined) {
-      if (this.modes.alternateScreen || this.#isInert(name, first)) return;
+      if (this.#isIgnoring || this.#isInert(name, first)) return;
       edit(this.#edit(), first, parameters[1]!);
     } else if (name === "?h" || name === "?l") this.#setPrivateModes(sequence, name === "?h");
     else if ((name === "h" || name === "l") && first === 4) this.editor.inserting = name === "h";

@@ -59,6 +59,11 @@ export class Shaper {
     this.#interpreter.editor.hidden = hidden;
   }
 
+  /** While true, text and cursor movement are ignored. For a drawing that ends where it began. */
+  set muted(muted: boolean) {
+    this.#interpreter.muted = muted;
+  }
+
   get modes(): Readonly<Modes> {
     return this.#interpreter.modes;
   }

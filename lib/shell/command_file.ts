@@ -6,13 +6,19 @@ import { clip, escapeControls } from "../system/text.ts";
 import type { ShellKind } from "./kinds.ts";
 import { quote } from "./quote.ts";
 
-/** The line that runs the command file, and the key before it that empties the line editor. */
-export const RUN_LINE: Record<ShellKind, { clear: string; line: string }> = {
-  bash: { clear: "\x15", line: '\\. "$_pm"' },
-  zsh: { clear: "\x15", line: '\\. "$_pm"' },
-  fish: { clear: "\x1d", line: "eval $_pm" },
-  sh: { clear: "\x15", line: 'command . "$_pm"' },
+/**
+ * The line that runs the command file, and the keys that put it in place of whatever is typed and
+ * submit it. In zsh and fish a binding does both, which spares them a redraw for each character.
+ */
+export const RUN_LINE: Record<ShellKind, { line: string; keys: string }> = {
+  bash: { line: '\\. "$_pm"', keys: '\x1d\x15 \\. "$_pm"\n' },
+  zsh: { line: '\\. "$_pm"', keys: "\x1d\n" },
+  fish: { line: "eval $_pm", keys: "\x1d" },
+  sh: { line: '\\command . "$_pm"', keys: '\x15 \\command . "$_pm"\n' },
 };
+
+/** With its marks this fits one write, so that no job's output can land inside it. */
+const CAPTION_BYTES = 700;
 
 export const INPUT_FENCE = "\n : pairmux-input-fence\n";
 
@@ -25,17 +31,47 @@ export interface CommandFile {
   previousCode: number;
 }
 
+/** The real command, drawn over our line. ESC E is a newline that flushes no shell's buffer. */
+function caption(shown: string): string {
+  const text = clip(escapeControls(clip(shown, CAPTION_BYTES)), CAPTION_BYTES);
+  return `\x1b[A\r\x1b[K$ ${text}\n`.replaceAll("\n", "\x1bE");
+}
+
 export function commandFile(kind: ShellKind, file: CommandFile): string {
   const { serial, command, previousCode } = file;
-  const shown = escapeControls(clip(file.shown, 2000));
-  const readsStatus = /\$\{?(\?|status\b)/.test(command) && previousCode !== 0;
+  const shown = caption(file.shown);
+  const text = asOperand(command);
   if (kind === "fish") {
     // `eval` of nothing but comments would leave the last status standing.
-    return `${serial}\0${shown}\0_pm_return ${readsStatus ? previousCode : 0}; ${command}\0`;
+    return `${serial}\0${shown}\0${/^[ \t]*[^#\s]/m.test(text) ? text : "true"}\0`;
   }
+  const readsStatus = previousCode !== 0 && /\$\{?(\?|status\b)/.test(command);
   const restore = readsStatus ? `_pm_return ${previousCode} && :; ` : "";
-  const evaluate = kind === "sh" ? "\\command eval" : "\\builtin eval";
+  const [begin, script] = [`_pm_begin ${serial} ${quote(shown)}`, quote(restore + text)];
+  const [before, run, after] = {
+    bash: [
+      `${begin} ${script}${setsErrorTrap(command) ? " && _pm_follow_traps" : ""}`,
+      '\\builtin eval "$_pm_text"',
+      "_pm_leave",
+    ],
+    // zsh puts tracing back as it was when a function returns, so this can't be in one.
+    zsh: [
+      `${begin} && \\builtin set +xv`,
+      `\\builtin eval "$_pm_trace"${script}`,
+      "_pm_suspend_trace && :; \\builtin set +xv; _pm_leave",
+    ],
+    sh: [`${begin} && :`, `\\command eval "$_pm_trace"${script}`, "_pm_leave"],
+  }[kind];
   // One compound command, so that the shell has read all of it before the recorder wipes the file.
-  return `if { _pm_begin ${serial} ${quote(shown)}; } 2>/dev/null; then ` +
-    `${evaluate} "$_pm_trace"${quote(restore + command)}; { _pm_end; } 2>/dev/null; fi`;
+  return `if { ${before}; } 2>/dev/null; then ${run}; { ${after} && :; } 2>/dev/null; fi`;
+}
+
+/** `eval` would take a leading dash for an option of its own. */
+export function asOperand(command: string): string {
+  return command.startsWith("-") ? ` ${command}` : command;
+}
+
+/** A RETURN trap would fire for the function that follows `trap`, so such a command goes without. */
+function setsErrorTrap(command: string): boolean {
+  return /\btrap\b/.test(command) && /\bERR\b/.test(command) && !/\b(RETURN|DEBUG)\b/.test(command);
 }

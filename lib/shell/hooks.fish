@@ -3,15 +3,12 @@
 set -g _pm_osc \e"]7771;$_pm_nonce;"
 set -g _pm_serial ''
 set -g _pm_open ''
+set -g _pm_stopped ''
 set -g fish_history ''
 set -e PAIRMUX_STARTING
 
 function _pm_mark
     printf '%s%s\a' $_pm_osc $argv[1] >/dev/tty
-end
-
-function _pm_return
-    return $argv[1]
 end
 
 # The typed line is `eval $_pm`. Unlike `source`, that keeps `set -l`, `exit` and Ctrl-C's status.
@@ -38,17 +35,42 @@ function _pm_begin --on-event fish_preexec
     test -s $_pm_dir/command; or return
     set -g _pm_open 1
     set -g _pm $text
-    # For a person: the real command over our line.
-    printf '%saside\a\e[A\r\e[K$ %s\n%sshown\a%sstart;%s\a' $_pm_osc $shown $_pm_osc $_pm_osc $serial >/dev/tty
+    printf '%scaption\a%s%sstart;%s\a' $_pm_osc $shown $_pm_osc $serial >/dev/tty
 end
 
 function _pm_end --on-event fish_postexec
     set -l code $status
-    _pm_mark "end;$code"
+    # fish gives 0 for a job that was stopped, where other shells give 128 and SIGTSTP's number.
+    test $code = 0 -a -n "$_pm_stopped"; and set code 148
+    # With jobs left, fish would ignore the first `exit`.
+    if jobs -q; and test $code != 130; and string match -qr '(^|[;\n])\s*exit( +\S+)?\s*$' -- "$_pm"
+        disown (jobs -p) 2>/dev/null
+    else
+        _pm_mark "end;$code"
+    end
     test -z "$_pm_open"; or echo "$_pm_serial $code" >>$_pm_dir/status
     set -g _pm_open ''
+    set -g _pm_stopped ''
     set -g _pm ''
     not test -e $_pm_dir/unread; or /bin/sh $_pm_dir/drain $_pm_osc
+end
+
+# That a background job has ended is no part of whichever command is running then.
+functions -q fish_job_summary; and not functions -q _pm_users_job_summary
+and functions -c fish_job_summary _pm_users_job_summary
+function fish_job_summary -a id foreground line news
+    if test "$news" = STOPPED
+        string match -q -- '*&' $line; or set -g _pm_stopped 1
+    else if test "$foreground" = 0
+        return
+    end
+    _pm_users_job_summary $argv
+end
+
+# The key that `run` types. It replaces whatever a person left on the line, in any mode.
+function _pm_submit
+    commandline -r ' eval $_pm'
+    commandline -f execute
 end
 
 # Prompt frameworks define these functions anew whenever they are sourced.
@@ -68,9 +90,9 @@ function _pm_prompt --on-event fish_prompt
     _pm_wrap fish_prompt prompt ready
     _pm_wrap fish_right_prompt aside shown
     _pm_wrap fish_mode_prompt aside shown
-    # Ctrl-] empties the line, whatever a person left in it and in whichever mode.
-    bind -M default \x1d 'commandline ""; string match -q "*vi*" $fish_key_bindings; and set fish_bind_mode insert'
-    bind -M insert \x1d 'commandline ""'
+    for mode in default insert visual replace
+        bind -M $mode \x1d _pm_submit
+    end
 end
 
 functions -q fish_greeting; and set -g fish_greeting ''

@@ -4,7 +4,7 @@
 
 _pm=$_pm_dir/command
 _pm_osc=$'\e]7771;'"$_pm_nonce;"
-_pm_serial= _pm_open= _pm_ended= _pm_trace=
+_pm_serial= _pm_open= _pm_ended= _pm_trace= _pm_code=0
 unset PAIRMUX_STARTING
 
 _pm_mark() { builtin printf '%s%s\a' "$_pm_osc" "$1" >/dev/tty }
@@ -18,9 +18,22 @@ _pm_begin() {
   builtin printf '%s started\n' "$1" 1<>"$_pm_dir/status"
   [[ -s $_pm ]] || return 1
   _pm_open=1 _pm_ended=
-  # For a person: the real command over our line.
-  builtin printf '%saside\a\e[A\r\e[K$ %s\n%sshown\a%sstart;%s\a' \
-    "$_pm_osc" "$2" "$_pm_osc" "$_pm_osc" "$1" >/dev/tty
+  [[ $- != *[xv]* ]] || _pm_trace="set -${-//[^xv]/}; "
+  typeset -g +x _pm_serial _pm_open _pm_ended _pm_trace _pm_code
+  builtin printf '%scaption\a%s%sstart;%s\a' "$_pm_osc" "$2" "$_pm_osc" "$1" >/dev/tty
+}
+
+# `set -x` and `set -v` are on only while a command runs, so that they never show our own lines.
+_pm_suspend_trace() {
+  _pm_code=$? _pm_trace=
+  [[ $- != *[xv]* ]] || _pm_trace="set -${-//[^xv]/}; "
+}
+
+# Ends the command file.
+_pm_leave() {
+  _pm_finish $_pm_code
+  _pm_arm
+  return $_pm_code
 }
 
 _pm_finish() {
@@ -34,7 +47,7 @@ _pm_finish() {
   return 0
 }
 
-# Runs after the command and first at each prompt, and hands the status on.
+# Runs first at each prompt, and hands the status on.
 _pm_end() {
   local code=$?
   _pm_finish $code
@@ -44,7 +57,9 @@ _pm_end() {
 
 _pm_typed() {
   _pm_ended=
+  emulate -L zsh
   local text="${1[1,2000]}"
+  [[ $text != $'\x1d' ]] || return 0
   _pm_mark "typed;${${text//$'\n'/%;%}//[[:cntrl:]]/ }"
 }
 
@@ -55,6 +70,19 @@ _pm_arm() {
   preexec_functions=(_pm_typed ${preexec_functions:#_pm_*})
 }
 
+# The keys that `run` types.
+_pm_submit() {
+  BUFFER=' \. "$_pm"'
+  zle .accept-line
+}
+
+# Whether the user has a trap on this signal, which one of our functions would replace.
+_pm_is_trapped() {
+  (( ${+functions[TRAP$1]} )) && return 0
+  builtin trap >|"$_pm_dir/trap"
+  [[ $(<"$_pm_dir/trap")$'\n' == *" "(Z|)${1#Z}$'\n'* ]]
+}
+
 # Runs last at each prompt, when the user's hooks have built theirs.
 _pm_prompt() {
   setopt prompt_percent
@@ -63,20 +91,28 @@ _pm_prompt() {
   _pm_wrap PS2 more ready
   [[ -z ${RPS1-} ]] || _pm_wrap RPS1 aside shown
   # zsh prints this before any hook runs, so the command's output ends here.
-  PROMPT_EOL_MARK="%{${_pm_osc}end;%?"$'\a%}%B%S%#%s%b'
+  typeset -g +x PROMPT_EOL_MARK="%{${_pm_osc}end;%?"$'\a'"${_pm_osc}aside"$'\a%}%B%S%#%s%b%{'"${_pm_osc}shown"$'\a%}'
   typeset -gx HISTFILE=$_pm_dir/history SAVEHIST=0
+  if [[ -o zle ]]; then
+    zle -N _pm_submit
+    bindkey -M main '^]^J' _pm_submit
+    bindkey -M vicmd '^]^J' _pm_submit
+  fi
   # Under `set -e`, abandon the command as Ctrl-C would. Without TRAPINT, that ends the shell.
-  (( ${+functions[TRAPZERR]} )) || TRAPZERR() {
-    local code=$?
-    if [[ -o err_exit && $ZSH_SUBSHELL == 0 ]]; then
-      _pm_finish $code
-      builtin kill -INT $$
-    fi
+  _pm_is_trapped ZERR || TRAPZERR() {
+    { _pm_error } 2>/dev/null
   }
-  (( ${+functions[TRAPINT]} )) || TRAPINT() {
-    unsetopt err_exit
-    return 130
+  _pm_is_trapped INT || TRAPINT() {
+    { unsetopt err_exit; return 130 } 2>/dev/null
   }
+}
+
+_pm_error() {
+  local code=$?
+  if [[ -o err_exit && $ZSH_SUBSHELL == 0 ]]; then
+    _pm_finish $code
+    builtin kill -INT $$
+  fi
 }
 
 _pm_wrap() {
@@ -102,7 +138,8 @@ if [[ -n ${_pm_rc-} ]]; then
   \unsetopt rcs
 fi
 zshaddhistory_functions+=(_pm_keep_out_of_history)
-\bindkey -M vicmd '^U' vi-change-whole-line
+# With no line editor, those keys come as a command.
+\alias $'\x1d''=\. "$_pm"'
 _pm_mark "hello;zsh;$$"
 _pm_end
 _pm_prompt

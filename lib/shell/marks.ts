@@ -9,7 +9,7 @@ export type ShellMark =
   | { kind: "hello"; shell: string; pid: number }
   /** The command file with this serial begins. */
   | { kind: "start"; serial: number }
-  /** The shell accepted a line. bash can't say which. */
+  /** The shell accepted a line. bash can say which only if it kept it in its history. */
   | { kind: "typed"; text?: string }
   | { kind: "end"; code: number }
   /** The first and the continuation prompt begin, and run until `ready`. */
@@ -18,6 +18,10 @@ export type ShellMark =
   | { kind: "ready" }
   /** Text for a person's eyes only, until `shown`. */
   | { kind: "aside" | "shown" }
+  /** The same for the real command, which is drawn over the line that we typed. */
+  | { kind: "caption" }
+  /** The next newline is the prompt's own, and the rest of it comes in another write. */
+  | { kind: "break" }
   /** The shell is discarding input, up to the fence. */
   | { kind: "drain" }
   | { kind: "far-start"; serial: number; level: string }
@@ -45,6 +49,8 @@ export function parseMark(payload: string, nonce: string): ShellMark | undefined
     case "ready":
     case "aside":
     case "shown":
+    case "caption":
+    case "break":
     case "drain":
       return { kind };
     case "exit":

@@ -14,35 +14,51 @@ _pm_return() { return "$1"; }
 # and the recorder withdraws before it looks at this, so the two can't disagree.
 _pm_begin() {
   [ "$1" != "$_pm_serial" ] || return 1
+  set -- "$1" "$2" "$-"
+  set +a
   _pm_serial=$1
   command printf '%s started\n' "$1" 1<>"$_pm_dir/status"
-  [ -s "$_pm" ] || return 1
-  _pm_open=1 _pm_trace=''
-  case $- in *x*)
-    set +x
-    _pm_trace='set -x; '
-    ;;
-  esac
-  # For a person: the real command over our line.
-  command printf '%saside\007\033[A\r\033[K$ %s\n%sshown\007%sstart;%s\007' \
-    "$_pm_osc" "$2" "$_pm_osc" "$_pm_osc" "$1" >/dev/tty
+  [ -s "$_pm" ] && _pm_open=1 && _pm_suspend_trace &&
+    command printf '%scaption\007%s%sstart;%s\007' "$_pm_osc" "$2" "$_pm_osc" "$1" >/dev/tty
+  _pm_restore "$3" $?
 }
 
-_pm_end() {
-  _pm_status=$?
-  set +e
-  _pm_mark "end;$_pm_status"
-  command printf '%s %s\n' "$_pm_serial" "$_pm_status" 1<>"$_pm_dir/status"
-  _pm_open=''
+# Under `set -a` our variables would be exported for good, so it is off while we assign to them.
+_pm_restore() {
+  case $1 in *a*) set -a ;; esac
+  return "$2"
+}
+
+# `set -x` is on only while a command runs, so that it never shows our own lines.
+_pm_suspend_trace() {
+  case $- in *x*) _pm_trace='set -x; ' ;; esac
+  set +x
+}
+
+_pm_finish() {
+  _pm_mark "end;$1"
+  command printf '%s %s\n' "$_pm_serial" "$1" 1<>"$_pm_dir/status"
+  # A program that a signal stopped may have left the tty raw, and busybox would keep it so.
+  [ "$1" -le 130 ] || [ -z "${BB_ASH_VERSION-}" ] || command stty icanon isig icrnl opost onlcr echo </dev/tty
   [ ! -e "$_pm_dir/unread" ] || /bin/sh "$_pm_dir/drain" "$_pm_osc"
+  return "$1"
+}
+
+# Ends the command file.
+_pm_leave() {
+  set -- $? "$-"
+  set +ae
+  _pm_open='' _pm_trace=''
+  _pm_suspend_trace
+  _pm_finish "$1"
   _pm_arm
-  return "$_pm_status"
+  _pm_restore "$2" "$1"
 }
 
 # Ctrl-C skips the end of the command file, but nothing skips the prompt. The marks are references
 # to unexported variables, so a printed or inherited PS1 holds none.
 _pm_arm() {
-  _pm_head='${_pm_open:+$(_pm_end 2>/dev/null)}${_pm_osc}prompt;$?${_pm_bel}'
+  _pm_head='${_pm_open:+$(_pm_finish $? 2>/dev/null)}${_pm_osc}prompt;$?${_pm_bel}'
   _pm_tail='${_pm_osc}ready${_pm_bel}'
   PS1=${PS1-} PS2=${PS2-}
   case $PS1 in *"$_pm_head"*) PS1=${PS1%%"$_pm_head"*}${PS1#*"$_pm_head"} ;; esac
@@ -53,6 +69,8 @@ _pm_arm() {
 }
 
 if [ -n "${_pm_rc-}" ]; then
+  # busybox is started with nowhere to print its banner.
+  [ -t 1 ] || exec >&2
   unset ENV PAIRMUX_HOOKS
   [ -z "${PAIRMUX_ENV-}" ] || export ENV="$PAIRMUX_ENV"
   unset PAIRMUX_ENV

@@ -8,6 +8,8 @@ import { quoteFish } from "./quote.ts";
 export interface Startup {
   command: string[];
   variables: Record<string, string>;
+  /** Standard output goes nowhere, until the hooks point it back at the terminal. */
+  quiet?: boolean;
   /** Files to write in the run dir first. */
   files: Record<string, string>;
 }
@@ -23,7 +25,7 @@ export function shellStartup(
   const saved = (name: string): Record<string, string> =>
     name in environment ? { [`PAIRMUX_${name}`]: environment[name]! } : {};
   const start = (args: string[], variables: Record<string, string>): Startup => ({
-    command: [...command, ...args],
+    command: [...asTyped(command, environment.PATH), ...args],
     variables: { PAIRMUX_STARTING: "1", ...variables },
     files: { [file]: hookScript(kind, settings) },
   });
@@ -42,8 +44,17 @@ export function shellStartup(
       );
     case "sh":
       // The shell expands ENV, so the path goes by reference.
-      return start(["-i"], { ...saved("ENV"), PAIRMUX_HOOKS: hooks, ENV: "${PAIRMUX_HOOKS}" });
+      return {
+        ...start(["-i"], { ...saved("ENV"), PAIRMUX_HOOKS: hooks, ENV: "${PAIRMUX_HOOKS}" }),
+        quiet: true,
+      };
   }
+}
+
+/** A shell names itself in errors as it was called, so it is called as a person would call it. */
+function asTyped([program = "", ...args]: string[], path: string | undefined): string[] {
+  const name = program.slice(program.lastIndexOf("/") + 1);
+  return [path && findProgram(name, path) === program ? name : program, ...args];
 }
 
 const SHELL_WORDS = new Set(
@@ -66,7 +77,7 @@ export function programStartup(
   const alone = isProgram && !/[;&|\n]/.test(line.trim().replace(/'[^']*'|"(\\.|[^"\\])*"/gs, ""));
   const patience = kind === "sh" && !alone ? `trap '[ $? != 130 ] || exit 130' INT; ` : "";
   return {
-    command: [...command, "-c", `${patience}eval "$PAIRMUX_CMD"`],
+    command: [...asTyped(command, path), "-c", `${patience}eval "$PAIRMUX_CMD"`],
     variables: { PAIRMUX_CMD: alone ? `exec ${line.trim()}` : line },
     files: {},
   };

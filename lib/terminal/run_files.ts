@@ -41,7 +41,7 @@ export function writeRunFiles(
     status: "\n",
     exit: "\n",
     trap: "",
-    launch: launchScript(spec, startup.command, variables),
+    launch: launchScript(spec, startup, variables),
     supervise: superviseScript(spec),
   };
   for (const [name, text] of Object.entries(files)) writePrivate(`${runDir}/${name}`, text);
@@ -49,7 +49,7 @@ export function writeRunFiles(
 
 function launchScript(
   { runDir, nonce, folder, cwd }: RecorderSpec,
-  command: string[],
+  { command, quiet }: Startup,
   variables: Record<string, string>,
 ): string {
   const all = Object.entries(variables);
@@ -64,6 +64,7 @@ function launchScript(
   return `dir=${quote(runDir)} nonce=${nonce} marker=${markerFor(folder)}\nstart() {\n` +
     `cd ${quote(cwd)} || exit\numask ${Deno.umask().toString(8)}\n` +
     `unset OLDPWD ${SERVER_MARKER} ${SERVER_VARIABLES.join(" ")}\n` +
+    (quiet ? "exec >/dev/null\n" : "") +
     `{\n${exports(all.filter(isPlain))}} 2>/dev/null\n${odd.length > 0 ? withOdd : ""}` +
     `exec ${words(command)}\n}\n${launch}`;
 }
