@@ -38,6 +38,7 @@ export async function printText(
 ): Promise<void> {
   const before = present(draft, spellCall);
   if (before.error) {
+    if (before.output) print(before.output + "\n");
     const { code, message, hint } = before.error;
     const label = paint(`error ${code}`, RED, Deno.stderr);
     return printError(

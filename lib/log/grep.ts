@@ -39,7 +39,7 @@ export class Grep {
     // and the index finds it again.
     let lines: number | undefined;
     for (const block of this.view.blocks(from.offset, to.offset)) {
-      const hits = this.#hitsIn(block);
+      const hits = await this.#hitsIn(block, pacer);
       if (hits.length > 0 || this.#owed > 0) {
         lines = block.lines ?? lines ?? this.view.locate({ offset: block.offset }).lines;
         if (hits.length > 0) {
@@ -59,7 +59,8 @@ export class Grep {
     const pacer = new Pacer(this.options.signal);
     let starts: number[] = [];
     for (const block of this.view.blocks(from.offset, to.offset)) {
-      this.#hitsIn(block).forEach((at, index) => index % 2 || starts.push(block.offset + at));
+      const hits = await this.#hitsIn(block, pacer);
+      hits.forEach((at, index) => index % 2 || starts.push(block.offset + at));
       if (starts.length > 2 * count + 2) starts = starts.slice(-count - 1);
       if (pacer.isDue) await pacer.pause();
     }
@@ -67,13 +68,13 @@ export class Grep {
   }
 
   /** Each matching line's start and end, flat. */
-  #hitsIn({ bytes, offset }: Block): number[] {
+  async #hitsIn({ bytes, offset }: Block, pacer: Pacer): Promise<number[]> {
     const hits: number[] = [];
-    this.options.pattern.scan(bytes, (start, end) => {
+    await this.options.pattern.scan(bytes, (start, end) => {
       if (bytes[start] !== DOLLAR || !this.view.journal.isHeader(offset + start)) {
         hits.push(start, end);
       }
-    });
+    }, pacer);
     return hits;
   }
 

@@ -195,7 +195,7 @@ export function test(name, body, { needs = [], ...options } = {}) {
       new TextEncoder().encode(`SKIPPED, no ${missing.join(" or ")}: ${name}\n`),
     );
   }
-  Deno.test({ name, ignore: missing.length > 0, ...options }, async (steps) => {
+  Deno.test({ name, ...options, ignore: missing.length > 0 || options.ignore }, async (steps) => {
     await using box = new Sandbox();
     await body(box, steps);
   });
