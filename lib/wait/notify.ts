@@ -24,12 +24,15 @@ export async function notify(home: Home, scopes: Scope[]): Promise<void> {
 async function ring(home: Home, message: string, signal: AbortSignal): Promise<void> {
   const tmux = tmuxCommand(home);
   const ttys = await runTmux(tmux, [["list-clients", "-F", "#{client_tty}"]], signal);
+  const show = (...target: string[]): Promise<string> =>
+    runTmux(tmux, [["display", "-d", "5000", ...target, message]], signal);
   await Promise.allSettled(
-    ttys.split("\n").filter((tty) => tty.startsWith("/dev/")).map(async (tty) => {
-      await runTmux(tmux, [["display", "-d", "5000", "-c", tty, message]], signal).catch(() => {});
+    ttys.split("\n").filter((tty) => tty.startsWith("/dev/")).flatMap((tty) => [
+      // tmux 3.2 can't be told which client, and picks the one that was used last.
+      show("-c", tty).catch(() => show()),
       // In a child, which can't take a tty for its own: we may lead a session that has none.
-      await runProgram(["/bin/sh", "-c", 'printf "\\007" >"$0"', tty], { signal });
-    }),
+      runProgram(["/bin/sh", "-c", 'printf "\\007" >"$0"', tty], { signal }),
+    ]),
   );
 }
 
