@@ -1,6 +1,7 @@
+import type { Size } from "../protocol/state.ts";
 import { findProgram } from "../system/files.ts";
 import { runProgram } from "../system/subprocess.ts";
-import { within } from "../system/time.ts";
+import { poll, within } from "../system/time.ts";
 
 export interface TtyModes {
   /** The tty gathers whole lines before the program sees them. */
@@ -18,6 +19,14 @@ export async function stty(tty: string, ...args: string[]): Promise<string | und
   const result = await within(1000, (signal) => runProgram(command, { signal, env: {} }))
     .catch(() => undefined);
   return result?.success ? result.stdout : undefined;
+}
+
+/** Waits a while for the tty to have a size. tmux holds back one that closely follows another. */
+export async function untilSize(tty: string, { columns, rows }: Size): Promise<void> {
+  const wanted = `${rows} ${columns}`;
+  const hasSize = async (): Promise<boolean> =>
+    (await stty(tty, "size") ?? wanted).trim() === wanted;
+  await within(1000, (signal) => poll(hasSize, { signal, min: 20 }));
 }
 
 export async function ttyModes(tty: string): Promise<TtyModes | undefined> {
