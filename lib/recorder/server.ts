@@ -10,7 +10,8 @@ import { requireWellFormed } from "../protocol/requests.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import { Wire } from "../protocol/wire.ts";
 import { asPairmuxError, PairmuxError } from "../system/errors.ts";
-import { attempt, PRIVATE_FILE, remove } from "../system/files.ts";
+import { attempt, PRIVATE_FILE } from "../system/files.ts";
+import { randomId } from "../system/text.ts";
 import { after } from "../system/time.ts";
 
 export type Handlers = {
@@ -52,10 +53,13 @@ export class Server {
 
   /** Makes the socket, again if need be. */
   listen(): void {
+    // Bound under a passing name, since closing a listener deletes its path, and does so late.
+    const path = this.path.replace(/[^/]*$/, randomId(6));
+    const listener = Deno.listen({ transport: "unix", path });
+    Deno.chmodSync(path, PRIVATE_FILE);
+    Deno.renameSync(path, this.path);
     attempt(() => this.#listener?.close());
-    remove(this.path);
-    const listener = this.#listener = Deno.listen({ transport: "unix", path: this.path });
-    Deno.chmodSync(this.path, PRIVATE_FILE);
+    this.#listener = listener;
     (async () => {
       for await (const connection of listener) this.#serve(connection);
     })().catch(() => after(100, () => listener === this.#listener && attempt(() => this.listen())));

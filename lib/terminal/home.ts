@@ -6,6 +6,9 @@ export const DEFAULT_SOCKET = "default";
 export const NAME = /^[a-z0-9][a-z0-9_.-]{0,63}$/i;
 export const NAME_RULE = "1 to 64 letters, digits, _ . or -, starting with a letter or digit";
 
+/** The fix for a state dir that can't be used. */
+export const NEW_STATE_DIR = 'export PAIRMUX_STATE_DIR="$(mktemp -d)"';
+
 /** Leaves room for a terminal's folder and socket within the shortest `sun_path`, 104 bytes. */
 const LONGEST_RUN_DIR = 84;
 
@@ -81,7 +84,7 @@ export class Home {
         "E_STATE",
         `cannot write to the state dir ${this.#stateDir} (set PAIRMUX_STATE_DIR to another): ` +
           messageOf(error),
-        'export PAIRMUX_STATE_DIR="$(mktemp -d)"',
+        NEW_STATE_DIR,
       );
     }
     requireOurs(this.folder);
@@ -125,6 +128,6 @@ function requireOurs(folder: string): void {
   throw new PairmuxError(
     "E_STATE",
     `refusing to use ${folder}, which ${fault}; remove it, or set PAIRMUX_STATE_DIR to another`,
-    'export PAIRMUX_STATE_DIR="$(mktemp -d)"',
+    NEW_STATE_DIR,
   );
 }

@@ -1,6 +1,6 @@
 import { messageOf, PairmuxError } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
-import { allProcesses, argumentsOf, signalProcess } from "../system/processes.ts";
+import { allProcesses, argumentsOf, type ProcessInfo, signalProcess } from "../system/processes.ts";
 import { randomId } from "../system/text.ts";
 import { poll, within } from "../system/time.ts";
 import { findTmux, requireTmuxVersion } from "./client.ts";
@@ -22,6 +22,13 @@ export function tmuxCommand(place: ServerPlace, program = findTmux()): string[] 
   return [program, "-u", "-N", "-S", socketOf(place)];
 }
 
+/** Our server's process, found without its socket. */
+export function findServer(place: ServerPlace): ProcessInfo | undefined {
+  return allProcesses().find(({ pid, name }) =>
+    name === "tmux: server" && argumentsOf(pid).includes(socketOf(place))
+  );
+}
+
 /** Whether our server is running. If its socket was deleted, it is told to make it again. */
 export async function serverIsUp(place: ServerPlace, signal: AbortSignal): Promise<boolean> {
   const socket = socketOf(place);
@@ -32,17 +39,14 @@ export async function serverIsUp(place: ServerPlace, signal: AbortSignal): Promi
       (error) => (refusal = error, false),
     );
   if (await answers()) return true;
-  const findServer = (): ReturnType<typeof allProcesses>[number] | undefined =>
-    allProcesses().find(({ pid, name }) =>
-      name === "tmux: server" && argumentsOf(pid).includes(socket)
-    );
-  const server = findServer();
+  const server = findServer(place);
   if (!server) return false;
   // One that is only starting or stopping needs no help, and must not be sent the signal.
   const settled = (ms: number): Promise<"up" | "down" | undefined> =>
     within(
       ms,
-      (signal) => poll(async () => await answers() ? "up" : !findServer() && "down", { signal }),
+      (signal) =>
+        poll(async () => await answers() ? "up" : !findServer(place) && "down", { signal }),
       signal,
     );
   const outcome = await settled(REPAIR_MS / 10) ??

@@ -1,0 +1,36 @@
+/** A client process: it runs each job that comes on stdin, and prints the outcome as a line. */
+import { TextLineStream } from "@std/streams/text-line-stream";
+import { print } from "../../lib/cli/stdio.ts";
+import { find, type Reply } from "../../lib/mod.ts";
+import { messageOf } from "../../lib/system/errors.ts";
+import { commandOf, type Job } from "./jobs.ts";
+
+export interface Outcome {
+  reply?: Reply;
+  error?: string;
+}
+
+const TIMEOUT_MS = 30_000;
+
+/** Asks again only when told that nothing was delivered, which is the promise under test. */
+async function perform(job: Job): Promise<Outcome> {
+  const terminal = await find(job.terminal);
+  while (true) {
+    try {
+      const options = { timeout: TIMEOUT_MS, tail: 2000 };
+      return { reply: await terminal.run(commandOf(job), options) };
+    } catch (error) {
+      const message = messageOf(error);
+      if (!/ is running command .*was not delivered/.test(message)) throw error;
+      await terminal.wait({ done: true, timeout: TIMEOUT_MS, tail: 0, head: 0 });
+    }
+  }
+}
+
+print("{}\n");
+const lines = Deno.stdin.readable.pipeThrough(new TextDecoderStream())
+  .pipeThrough(new TextLineStream());
+for await (const line of lines) {
+  const outcome = await perform(JSON.parse(line)).catch((error) => ({ error: messageOf(error) }));
+  print(JSON.stringify(outcome) + "\n");
+}
