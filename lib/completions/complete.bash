@@ -38,7 +38,8 @@ _pairmux() {
   offers=$(_pairmux_offers "$command:$place")
   case $offers in
     @terminals)
-      offers=$("${1/#\~/$HOME}" ${socket[@]+"${socket[@]}"} completions terminals 2>/dev/null)
+      local program=${COMP_WORDS[0]/#\~/$HOME}
+      offers=$("$program" ${socket[@]+"${socket[@]}"} completions terminals 2>/dev/null)
       listed=${current%"${current##*,}"}
       ;;
     @files | @folders)

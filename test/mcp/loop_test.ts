@@ -169,6 +169,32 @@ testBothBuilds("the server ends when nobody reads its output", async (box) => {
   await writer.close().catch(() => {});
 });
 
+test("a probe is ended with its call, on cancellation and when the client leaves", async (box) => {
+  await using mcp = await connect(box);
+  const controller = new AbortController();
+  for (const [file, end] of [["a", () => controller.abort()], ["b", () => mcp.client.close()]]) {
+    const probe = `echo $$ >${file}; exec sleep 600`;
+    const options = file === "a" ? { signal: controller.signal } : {};
+    const ended = assertRejects(() => mcp.call("wait", { probe }, options));
+    const pid = await eventually(() => Deno.readTextFileSync(`${box.work}/${file}`).trim() || null);
+    await end();
+    await ended;
+    await eventually(async () => {
+      const { stdout } = await box.exec(["ps", "-o", "stat=", "-p", pid]);
+      return /^\s*(Z|$)/.test(stdout);
+    });
+  }
+}, { needs: ["ps"] });
+
+test("an unusable state dir is each call's error, until it is mended", async (box) => {
+  Deno.mkdirSync(`${box.state}/default`, { recursive: true });
+  Deno.chmodSync(`${box.state}/default`, 0o777);
+  await using mcp = await connect(box);
+  assertFields((await mcp.call("ls")).error, { code: "E_STATE" });
+  Deno.chmodSync(`${box.state}/default`, 0o700);
+  assertFields(await mcp.call("ls"), { status: "ok" });
+});
+
 test("a client of the newest protocol revision is served too", async (box) => {
   await using mcp = await connect(box, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
   assertEquals((await mcp.client.listTools()).tools[1].name, "pairmux_run");
