@@ -45,4 +45,6 @@ for (const id of [...used].sort()) {
   const text = readLicence(npmCache, `${name}/${version}`) ?? readKeptLicence(name);
   sections.push(`== ${name} ${version} ==\n\n${text}\n`);
 }
+// The MCP SDK's build has these inside it, where no manifest lists them.
+sections.push(`${readKeptLicence("vendored")}\n`);
 await new Blob([sections.join("\n")]).stream().pipeTo(Deno.stdout.writable);
