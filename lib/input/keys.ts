@@ -3,6 +3,7 @@ import { badArgs } from "../system/errors.ts";
 const ALIASES: Record<string, string> = {
   return: "enter",
   cr: "enter",
+  kpenter: "enter",
   esc: "escape",
   backspace: "bspace",
   bs: "bspace",
@@ -39,6 +40,12 @@ const NUMBERED: Record<string, number> = {
   ...{ f5: 15, f6: 17, f7: 18, f8: 19, f9: 20, f10: 21, f11: 23, f12: 24 },
 };
 
+/** What Control makes of keys that have no control code of their own. */
+const WITH_CONTROL: Record<string, string> = {
+  ...{ "2": "\0", "8": "\x7f", "?": "\x7f", "/": "\x1f", "-": "\x1f" },
+  ...{ "\x7f": "\b", "\r": "\r", "\t": "\t" },
+};
+
 const MODIFIER = /^(?:(c|ctrl|control)[-+]|(\^)|(m|alt|meta|option)[-+]|(s|shift)[-+])(?=.)/iu;
 
 function lookUp<T>(table: Record<string, T>, name: string): T | undefined {
@@ -54,6 +61,8 @@ export function keyBytes(key: string, applicationCursor = false): string {
     else if (match[4]) shift = true;
     else control = true;
   }
+  // The keypad types what its keys show.
+  rest = rest.replace(/^kp(?=[-+*/.\d]$)/i, "");
   const spelled = rest.toLowerCase().replace(/(?<=\w)[-_ ](?=\w)/g, "");
   const name = lookUp(ALIASES, spelled) ?? spelled;
   const modifiers = 1 + (shift ? 1 : 0) + (meta ? 2 : 0) + (control ? 4 : 0);
@@ -78,5 +87,6 @@ export function keyBytes(key: string, applicationCursor = false): string {
 
 function withControl(bytes: string): string | undefined {
   if (/^[a-z@[\\\]^_ ]$/i.test(bytes)) return String.fromCharCode(bytes.charCodeAt(0) & 0x1f);
-  return lookUp({ "?": "\x7f", "/": "\x1f", "\x7f": "\b" }, bytes);
+  if (/^[3-7]$/.test(bytes)) return String.fromCharCode(0x18 + Number(bytes));
+  return lookUp(WITH_CONTROL, bytes);
 }

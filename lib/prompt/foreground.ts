@@ -68,7 +68,7 @@ export function inspectForeground(pane: number, tty: string, ignored: string[]):
   const waiter = threads.find((thread) => interestOf(thread) === interest)!;
   const { process: { pid, name }, task, on, timed } = waiter;
   const siblings = threads.filter((thread) => thread.process.pid === pid && thread !== waiter);
-  const mayServe = on !== "tty" || timed ||
+  const mayServe = on !== "tty" || timed || siblings.length > 0 ||
     threads.some(({ on }) => on === "io" || on === "descriptors" || on === "unknown");
   const open = members.map((member) => member.pid === pid || mayServe ? targetsOf(member.pid) : []);
   let serves: boolean | undefined;

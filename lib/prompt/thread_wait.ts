@@ -108,7 +108,7 @@ function fromWaitChannel(channel: string, inspection: Inspection): ThreadWait {
   if (/wait_woken/.test(channel)) {
     return { on: holdsNo(/^(socket|anon_inode:inotify|\/dev\/(pts\/)?ptmx)/) ? "tty" : "unknown" };
   }
-  if (/ep_?poll/.test(channel)) {
+  if (/ep_poll|epoll/.test(channel)) {
     const set = descriptorsOf(pid).flatMap((fd) => epollSet(pid, fd));
     return { on: polled(inspection, set), timed: true };
   }

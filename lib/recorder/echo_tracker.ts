@@ -3,6 +3,8 @@ import { byteLength, decode } from "../system/text.ts";
 type Span = [from: number, to: number];
 
 const KEPT_SPANS = 256;
+/** Input that is typed ahead is echoed behind a prompt that came later. */
+const NOTHING_OR_PROMPT = /(^|[>$#%)❯])\s*$/;
 
 /** Finds the echo of sent text in the output, so that pattern waits can pass over it. */
 export class EchoTracker {
@@ -38,12 +40,12 @@ export class EchoTracker {
   observe(bytes: Uint8Array, offset: number): void {
     for (const line of decode(bytes).slice(0, -1).split("\n")) {
       const length = this.#echoLength(line);
-      this.#before = "";
       if (length > 0) {
+        this.#before = "";
         this.#add([offset, offset + length]);
         this.#expected.pop();
         this.#isFirst = false;
-      } else if (this.#isFirst && !this.#byTty) this.forget();
+      } else if (this.#isFirst && !this.#byTty && !this.#makesRoom(line)) this.forget();
       if (!this.expecting) return;
       offset += byteLength(line) + 1;
     }
@@ -67,13 +69,18 @@ export class EchoTracker {
     return spans.length > 0 ? spans : undefined;
   }
 
+  /** An editor may move down from its prompt before it draws input of several lines. */
+  #makesRoom(line: string): boolean {
+    return this.#expected.length > 1 && this.#before.startsWith(line.trimEnd());
+  }
+
   #echoLength(line: string, expected = this.#expected.at(-1)!, isFirst = this.#isFirst): number {
     const from = line.startsWith(this.#before) ? this.#before.length : 0;
     const at = line.indexOf(expected, from);
     if (at < 0) return 0;
     // A program that echoes nothing may still quote its input, as in "got: hello".
     const isQuoted = !this.#byTty && isFirst && line.startsWith(this.#before) &&
-      line.slice(from, at).trim() !== "";
+      !NOTHING_OR_PROMPT.test(line.slice(from, at));
     return isQuoted ? 0 : byteLength(line.slice(0, at + expected.length));
   }
 
