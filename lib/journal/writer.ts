@@ -2,7 +2,7 @@ import { attempt, makeFolder, remove, sizeOf, writePrivate } from "../system/fil
 import { KIB, MAX_LINE_BYTES, MIB } from "../system/limits.ts";
 import { clip, encode, escapeControls, firstLine, NEWLINE } from "../system/text.ts";
 import { countLines } from "../pattern/count_lines.ts";
-import type { Command, CommandText } from "./command_index.ts";
+import { type Command, COMMAND_BYTES, type CommandText, encodeCommandText } from "./command_index.ts";
 import { type OpenCommand, recover } from "./recovery.ts";
 import {
   allocated,
@@ -95,7 +95,7 @@ export class JournalWriter {
     const limit = Math.min(MAX_COMMAND_TEXT_BYTES, this.#segmentBytes >> 3);
     const header = encode(`$ ${clip(escapeControls(firstLine(text)), limit)}\n`);
     const stored = { text: clip(text, limit), cwd };
-    attempt(() => this.#makeRoom(header.length + 2 * stored.text.length + KIB));
+    attempt(() => this.#makeRoom(header.length + encodeCommandText(stored).length + COMMAND_BYTES));
     const { offset, lines } = this.end;
     const command: Command = {
       id: ++this.lastCommand,

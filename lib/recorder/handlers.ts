@@ -1,3 +1,4 @@
+import { untilSize } from "../prompt/tty_modes.ts";
 import { unreadNotes } from "../protocol/state.ts";
 import { badArgs, PairmuxError } from "../system/errors.ts";
 import { MAX_UNREAD_NOTES } from "../system/limits.ts";
@@ -35,8 +36,9 @@ export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers
 
     async screen({ ansi }) {
       const screen = await tmux("capture-pane", ansi ? ["-p", "-e", "-N"] : ["-p"]);
-      const { masked, held } = redactor.maskDrawn(screen);
-      return masked + held;
+      const { masked, held } = redactor.maskDrawn(screen.replace(/(?<![ \n])[ \n]+$/, ""));
+      // What may be the start of a secret is withheld, unless it is too short to tell anything.
+      return held.trim().length < 3 ? masked + held : masked;
     },
 
     async resize({ columns, rows }) {
@@ -45,6 +47,8 @@ export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers
       cast?.resize({ columns, rows });
       state.size = { columns, rows };
       store.commit();
+      // Soon after another resize, tmux is slow to tell the tty.
+      await untilSize(parts.pane.tty, { columns, rows });
       return null;
     },
 
