@@ -38,6 +38,8 @@ export class Chronicle {
   }
 
   advance(state: TerminalState): EventDraft[] {
+    // A journal whose state file is gone, as in the midst of a prune, has no news.
+    if (state.id === "") return [];
     const before = this.#state;
     this.#state = state;
     const journal = new JournalReader(`${this.home.terminalFolder(state.name)}/journal`);

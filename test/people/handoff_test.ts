@@ -85,6 +85,13 @@ test("a password is handed to a person", async (box, t) => {
     await person.press("Enter");
     assertFields(await reply, { status: "human-done", exit_code: 0 });
   });
+  await t.step("a program that pauses before it refuses, as sudo does, fools no wait", async () => {
+    await box.run("read -rsp 'Password: ' a; echo; sleep .5; read -rsp 'Password: ' b");
+    const { reply } = await startWait(box);
+    await person.enter("wrong");
+    assertFields(await reply, { status: "awaiting-input" });
+    await box.json("send", "t", "--enter", "--done");
+  });
   await t.step("a program that runs on after the password ends the wait too", async () => {
     await box.run(`${LOGIN}; sleep 600`);
     const { reply } = await startWait(box);
