@@ -2,7 +2,12 @@ import { attempt, makeFolder, remove, sizeOf, writePrivate } from "../system/fil
 import { KIB, MAX_LINE_BYTES, MIB } from "../system/limits.ts";
 import { clip, encode, escapeControls, firstLine, NEWLINE } from "../system/text.ts";
 import { countLines } from "../pattern/count_lines.ts";
-import { type Command, COMMAND_BYTES, type CommandText, encodeCommandText } from "./command_index.ts";
+import {
+  type Command,
+  COMMAND_BYTES,
+  type CommandText,
+  encodeCommandText,
+} from "./command_index.ts";
 import { type OpenCommand, recover } from "./recovery.ts";
 import {
   allocated,

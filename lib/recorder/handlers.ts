@@ -5,6 +5,7 @@ import { MAX_UNREAD_NOTES } from "../system/limits.ts";
 import { within } from "../system/time.ts";
 import { runTmux } from "../tmux/client.ts";
 import { paneTarget } from "../tmux/names.ts";
+import { metExitingServer, serverIsUp } from "../tmux/server.ts";
 import type { Cast } from "./cast.ts";
 import { Dispatcher, type InputParts } from "./dispatcher.ts";
 import { Sender } from "./sender.ts";
@@ -21,10 +22,17 @@ export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers
   const dispatcher = new Dispatcher(parts);
   const sender = new Sender(parts, dispatcher);
   const tmux = async (command: string, args: string[]): Promise<string> => {
-    const output = await within(
-      TMUX_PATIENCE_MS,
-      (signal) => runTmux(spec.tmux, [[command, "-t", paneTarget(state.name), ...args]], signal),
-    );
+    const commands = [[command, "-t", paneTarget(state.name), ...args]];
+    const output = await within(TMUX_PATIENCE_MS, async (signal) => {
+      try {
+        return await runTmux(spec.tmux, commands, signal);
+      } catch (error) {
+        // Asking whether the server is up also mends a socket that was deleted.
+        const place = { runDir: spec.runDir.replace(/\/[^/]*$/, "") };
+        if (!metExitingServer(error) || !await serverIsUp(place, signal)) throw error;
+        return await runTmux(spec.tmux, commands, signal);
+      }
+    });
     if (output === undefined) throw new PairmuxError("E_TMUX", "the tmux server does not answer");
     return output;
   };

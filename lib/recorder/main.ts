@@ -1,14 +1,16 @@
 import type { RecorderSpec } from "../protocol/messages.ts";
 import { readState } from "../protocol/state_file.ts";
 import { asPairmuxError } from "../system/errors.ts";
-import { attempt, makeFolder, remove, writePrivate } from "../system/files.ts";
+import { attempt, makeFolder, remove, unlessMissing, writePrivate } from "../system/files.ts";
 import { lockFile } from "../system/lock.ts";
-import { isAlive } from "../system/processes.ts";
+import { identify, isAlive, signalProcess } from "../system/processes.ts";
 import { Recorder } from "./recorder.ts";
 
 /** Tells the supervisor that this failure is no crash loop. */
 const FAILED_AFTER_A_WHILE = 75;
 const HEALTHY_AFTER_MS = 5000;
+/** Sooner than `new` gives up on a name whose session is still there. */
+const DELETION_CHECK_MS = 8000;
 
 /** The recorder's process, which tmux starts as a pane's pipe. It never returns. */
 export async function record([pid, tty]: string[]): Promise<never> {
@@ -28,6 +30,8 @@ export async function record([pid, tty]: string[]): Promise<never> {
     if (isOver(spec, Number(pid))) Deno.exit(0);
     const recorder = new Recorder(spec, { pid: Number(pid), tty: tty! });
     Deno.addSignalListener("SIGWINCH", () => attempt(() => recorder.repair()));
+    const pane = identify(Number(pid));
+    setInterval(() => wasDeleted(spec) && signalProcess(pane, "SIGKILL"), DELETION_CHECK_MS);
     await recorder.run();
   } catch (error) {
     fail(error);
@@ -45,6 +49,13 @@ function isOver({ folder, id, runDir }: RecorderSpec, pane: number): boolean {
 
 /** Kept in reach for the life of the process, as the lock goes with the file. */
 let lock: Deno.FsFile | undefined;
+
+/** Once its folder is deleted, nobody can reach or kill a terminal, so it has to hang up. */
+function wasDeleted({ folder }: RecorderSpec): boolean {
+  return attempt(() =>
+    lock!.statSync().nlink === 0 && !unlessMissing(() => Deno.statSync(folder))
+  ) ?? false;
+}
 
 /** Waits out the name's last recorder, or a `prune`, which takes the folder away. */
 async function becomeOnlyWriter(folder: string): Promise<void> {

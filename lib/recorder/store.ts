@@ -56,7 +56,7 @@ export class Store {
     this.journal = new JournalWriter(`${spec.folder}/journal`, {
       maxBytes: spec.maxJournal,
       reached: earlier,
-      onRefused: (bytes) => this.addGap("disk-full", bytes),
+      onRefused: (bytes) => this.addGap("disk-full", { bytes }),
     });
     const { resume, opens: _opens, closes: _closes, ...kept } = earlier as
       & Stored<Resume>
@@ -73,7 +73,7 @@ export class Store {
       );
       if (ended) this.state.last = storedCommand(this.journal.folder, ended.id) ?? this.state.last;
     } else {
-      if (earlier?.phase === "running") this.addGap("crash");
+      if (earlier?.phase === "running") this.addGap("crash", { since: earlier.lastActivity });
       while (this.journal.open.length > 0) this.journal.finish(undefined, earlier?.lastActivity);
       this.#file.write(this.#stored());
     }
@@ -99,7 +99,7 @@ export class Store {
     this.changes.notify();
   }
 
-  addGap(reason: Gap["reason"], bytes?: number): void {
+  addGap(reason: Gap["reason"], { bytes, since = Date.now() }: Partial<Gap> = {}): void {
     const { gaps } = this.state;
     const { end } = this.journal;
     const last = gaps.at(-1);
@@ -107,7 +107,7 @@ export class Store {
       if (bytes) last.bytes = (last.bytes ?? 0) + bytes;
       return;
     }
-    gaps.push({ reason, from: end, to: end, since: Date.now(), bytes });
+    gaps.push({ reason, from: end, to: end, since, bytes });
     if (gaps.length > KEPT_GAPS) {
       // Old gaps merge into one wider stretch, rather than being forgotten.
       const oldest = gaps.shift()!;

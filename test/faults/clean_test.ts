@@ -1,0 +1,141 @@
+import { assert, assertEquals } from "@std/assert";
+import { identify } from "../../lib/system/processes.ts";
+import {
+  assertError,
+  editState,
+  filesUnder,
+  folderOf,
+  isAlive,
+  processIn,
+  signal,
+  untilNothingRuns,
+} from "../support/faults.ts";
+import { assertFields, eventually, exists, test, which } from "../support/sandbox.ts";
+
+const names = ({ terminals = [] }) => terminals.map(({ name }) => name);
+
+const ESCAPES = {
+  nohup: "nohup sh stay nohup >/dev/null 2>&1 &",
+  setsid: "setsid sh stay setsid &",
+  bare: "(env -i setsid /bin/sh stay bare &) &",
+  deaf: `sh -c 'trap "" TERM HUP; exec sh stay deaf' &`,
+  stopped: `sh -c 'echo $$ >stopped; kill -STOP $$' &`,
+  phoenix: `sh -c 'trap "setsid sh stay reborn & exit" TERM; echo $$ >phoenix; sleep 900 & wait' &`,
+  front: "sh stay front",
+};
+
+test("kill ends every process that the terminal started, and no other", async (box) => {
+  box.write("stay", 'echo $$ >"$1"; exec sleep 900');
+  await Promise.all([box.open(), box.open("t-1")]);
+  await box.json("run", "t-1", "setsid sh stay neighbour &");
+  box.spawn(["sh", "stay", "outsider"], { stdout: "null", stderr: "null" });
+  await box.run(`${Object.values(ESCAPES).join("\n")}; : >went-on`, "--file", "front");
+  const find = (files) => Promise.all(files.map((file) => processIn(box, file)));
+  const doomed = await find(Object.keys(ESCAPES));
+  const spared = await find(["neighbour", "outsider"]);
+
+  assertFields(await box.json("kill", "t"), { status: "killed", survivors: undefined });
+  assertEquals(doomed.filter(isAlive), []);
+  assertEquals(spared.filter(isAlive), spared);
+  assert(!exists(`${box.work}/went-on`));
+  assertFields(await box.json("peek", "t"), { status: "dead" });
+  assertFields(await box.json("run", "t-1", "echo ok"), { output: "ok" });
+
+  // A daemon outlives its shell's exit, until the dead terminal is killed.
+  assertFields(await box.json("run", "t-1", "exit"), { status: "dead" });
+  await box.json("kill", "t-1");
+  assertEquals(spared.filter(isAlive), [spared[1]]);
+  signal(spared[1], "SIGKILL");
+  await untilNothingRuns(box);
+});
+
+test("kill spares a process that has been given a dead terminal's pids", async (box) => {
+  await box.open();
+  const { processes } = box.stateOf();
+  await box.json("kill", "t");
+  await untilNothingRuns(box);
+  const { pid } = box.spawn(["setsid", "sleep", "900"], { stdout: "null", stderr: "null" });
+  const heir = identify(pid);
+  const reused = Object.entries(processes).map(([role, process]) => [role, { ...process, pid }]);
+  editState(box, "t", { phase: "idle", processes: Object.fromEntries(reused) });
+  assertFields(await box.json("peek", "t"), { status: "dead" });
+  assertFields(await box.json("kill", "t"), { status: "killed" });
+  assert(isAlive(heir));
+});
+
+test("kill takes child terminals along, and from inside --all means only those", async (box) => {
+  await Promise.all([box.open(), box.open("other")]);
+  await box.run(`${box.bin} run child '${box.bin} new --name grandchild' --create`);
+  await box.run(`${box.bin} kill --all`);
+  const alive = async () =>
+    names({
+      terminals: (await box.json("ls")).terminals.filter(({ status }) => status !== "dead"),
+    });
+  assertEquals(await alive(), ["other", "t"]);
+  await box.run(`${box.bin} new --name child`);
+  assertFields(await box.run(`${box.bin} kill t`), { status: "dead" });
+  await eventually(async () => (await alive()).join() === "other");
+  await box.json("run", "other", "exit");
+  await untilNothingRuns(box);
+  assertEquals(
+    filesUnder(`${box.state}/default/run`).filter((path) => !/\/tmux[^/]*$/.test(path)),
+    [],
+  );
+});
+
+test("accidents in one terminal harm no other, nor the user's own tmux", async (box) => {
+  const own = [box.env.PAIRMUX_TMUX ?? which("tmux"), "-f", "/dev/null"];
+  box.env.TMUX_TMPDIR = box.dir;
+  await box.exec([...own, "new-session", "-d", "-s", "mine", "sleep 900"]);
+  try {
+    await Promise.all([box.open(), box.open("u"), box.open("flood", "--max-journal", "1M")]);
+    await box.json("run", "flood", "yes", "--pattern", "y");
+    for (const accident of ["kill-server", "kill-session -a", "kill-session -t u"]) {
+      await box.run(`${own[0]} ${accident}`);
+    }
+    await box.run("printf '\\033c'; kill -INT 0");
+    assertFields(await box.json("run", "u", "echo ok"), { output: "ok", exit_code: 0 });
+    assertFields(await box.json("peek", "flood"), { status: "running" });
+    await box.json("kill", "--all");
+    assertFields(await box.exec([...own, "ls", "-F", "#S"]), { stdout: "mine\n" });
+  } finally {
+    await box.exec([...own, "kill-server"]);
+  }
+});
+
+test("prune removes dead journals only, and a pruned name starts afresh", async (box) => {
+  await Promise.all(["t", "old", "live"].map((name) => box.open(name)));
+  await box.run("echo one");
+  await box.json("kill", "t", "old");
+  editState(box, "old", { lastActivity: Date.now() - 8 * 86_400_000 });
+  assertError(await box.json("prune", "live"), "E_BUSY", /alive/);
+  assertError(await box.json("prune", "nosuch"), "E_NO_TERMINAL");
+  assertEquals(names(await box.json("prune", "--dry-run")), ["old", "t"]);
+  assertEquals(names(await box.json("prune", "--older-than", "7d")), ["old"]);
+  assertEquals(names(await box.json("prune")), ["t"]);
+  assertEquals(Array.from(Deno.readDirSync(folderOf(box, "")), ({ name }) => name), ["live"]);
+  assertFields(await box.json("run", "live", "echo ok"), { output: "ok" });
+  await box.run("echo two", "--create");
+  assertFields(await box.json("log", "t", "--cmd", 1), { output: "two" });
+});
+
+test("a shell that has lost both recorder and supervisor is not pruned, and can be killed", async (box) => {
+  await box.open();
+  const { supervisor, recorder } = box.stateOf().processes;
+  for (const process of [supervisor, recorder]) signal(process, "SIGKILL");
+  await box.untilStatus("dead");
+  assertError(await box.json("prune", "t"), "E_BUSY", /kill it first/);
+  await box.json("kill", "t");
+  await untilNothingRuns(box);
+  assertEquals(names(await box.json("prune")), ["t"]);
+});
+
+test("terminals whose state dir was deleted hang up, and free their names", async (box) => {
+  await box.run("sh -c 'echo $$ >job; exec sleep 900'", "--create", "--file", "job");
+  const job = await processIn(box, "job");
+  Deno.removeSync(box.state, { recursive: true });
+  assertFields(await box.run("echo ok", "--create"), { output: "ok" });
+  await box.json("kill", "t");
+  await untilNothingRuns(box);
+  assert(!isAlive(job));
+});
