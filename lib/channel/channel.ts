@@ -1,5 +1,6 @@
 import { quote } from "../shell/quote.ts";
 import { messageOf, PairmuxError } from "../system/errors.ts";
+import { identify, isAlive } from "../system/processes.ts";
 import { Changes, poll, within } from "../system/time.ts";
 import { watchFolder } from "../system/watch.ts";
 import type { Home } from "../terminal/home.ts";
@@ -30,7 +31,7 @@ export class Channel {
   async signal(signal: AbortSignal): Promise<void> {
     const before = this.#ledger.signals;
     await this.#withRelay(signal, async (signal) => {
-      await this.#tmux([["wait-for", "-S", this.name], ["set", "-s", this.#armed, "0"]], signal);
+      await this.#tmux([["wait-for", "-S", this.name]], signal);
       await this.#untilArmed(signal);
     });
     if (this.#ledger.signals === before) this.#ledger.record();
@@ -44,7 +45,7 @@ export class Channel {
 
   async arm(signal: AbortSignal): Promise<ArmedWait> {
     const ledger = this.#ledger;
-    let seen = ledger.signals;
+    const seen = ledger.signals;
     const { remembers } = ledger;
     const hold = await ServerHold.take(this.home, signal);
     let lost = false;
@@ -59,11 +60,8 @@ export class Channel {
     const stopWatching = watchFolder(ledger.folder, () => changes.notify());
     return {
       async result(signal): Promise<"signalled" | "server-lost"> {
-        if (remembers) {
-          seen = ledger.signals;
-          // Of several waiters that find the same remembered signal, one gets it.
-          if (await ledger.take(signal)) return "signalled";
-        }
+        // Of several waiters that find the same remembered signal, one gets it.
+        if (remembers && await ledger.take(signal)) return "signalled";
         await changes.until(() => ledger.signals > seen || lost, Infinity, signal);
         if (ledger.signals <= seen) return "server-lost";
         await ledger.take(signal);
@@ -71,10 +69,6 @@ export class Channel {
       },
       close: () => (stopWatching(), hold.release()),
     };
-  }
-
-  get #armed(): string {
-    return `@armed-${this.name}`;
   }
 
   /** Does the work once the relay has caught up. With no server there is nothing to do. */
@@ -100,19 +94,23 @@ export class Channel {
   /** Waits until the relay is waiting, by when it has recorded every earlier signal. */
   async #untilArmed(signal: AbortSignal): Promise<void> {
     await poll(async () => {
-      const armed = (await this.#tmux([["show", "-sqv", this.#armed]], signal)).trim();
-      if (armed === "") await this.#startRelay(signal);
-      return armed === "1";
+      const shown = await this.#tmux([["show", "-sqv", `@relay-${this.name}`]], signal);
+      const [pid = "", doing] = shown.trim().split(" ");
+      if (isAlive(identify(Number(pid)))) return doing === "waiting";
+      await this.#startRelay(pid, signal);
+      return false;
     }, { signal, min: 1 });
   }
 
-  async #startRelay(signal: AbortSignal): Promise<void> {
+  /** @param after The pid of a relay that was killed, if there was one. */
+  async #startRelay(after: string, signal: AbortSignal): Promise<void> {
     const script = publish(`${this.home.runDir}/relay`, relay);
     const text = (words: string[]): string => escapeFormats(words.map(quote).join(" "));
     const rest = [this.name, this.#ledger.signalsFile, ...tmuxCommand(this.home)];
     const start = `exec /bin/sh ${text([script])} #{pid} ${text(rest)} >/dev/null 2>&1`;
     // `set -o` fails if a rival got there first, and the list stops with it.
-    await this.#tmux([["set", "-so", this.#armed, "0"], ["run-shell", "-b", start]], signal)
+    const claim = `@successor-${after}-${this.name}`;
+    await this.#tmux([["set", "-so", claim, "1"], ["run-shell", "-b", start]], signal)
       .catch((error) => /already set/.test(messageOf(error)) || Promise.reject(error));
   }
 

@@ -4,13 +4,18 @@
 server=$1 channel=$2 signals=$3
 shift 3
 umask 077
+round=0
 while :; do
-  # A server that is exiting wakes its waiters too, but it has no sessions left to list.
-  woken=$("$@" set -s "@armed-$channel" 1 \; wait-for "$channel" \; \
-    set -s "@armed-$channel" 0 \; list-sessions -F x 2>/dev/null)
-  if [ -n "$woken" ]; then
+  # A server that is about to exit wakes every waiter, but drops every lock too. So the unlock
+  # fails, and the list stops with it, unless the waking was a signal's.
+  lock="~relay-$$-$round"
+  woken=$("$@" wait-for -L "$lock" \; set -s "@relay-$channel" "$$ waiting" \; \
+    wait-for "$channel" \; set -s "@relay-$channel" "$$ busy" \; \
+    wait-for -U "$lock" \; display -p signalled 2>/dev/null)
+  if [ "$woken" = signalled ]; then
     printf . >>"$signals"
   else
+    round=$((round + 1))
     PATH=$PATH:/usr/bin:/bin sleep 0.1
     [ "$("$@" display -p '#{pid}' 2>/dev/null)" = "$server" ] || exit 0
   fi

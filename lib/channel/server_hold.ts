@@ -6,11 +6,13 @@ import { commandList, serverEnvironment } from "../tmux/client.ts";
 import { type ServerPlace, startingCommand } from "../tmux/server.ts";
 
 const MOST_TRIES = 20;
-const RELEASE_MS = 300;
+const RELEASE_MS = 500;
 
 /**
- * Keeps the tmux server running, and tells when it is lost. It is a control client with a session
- * of its own, which ends with our end of its stdin: a waiter that is killed leaves nothing behind.
+ * Keeps the tmux server running, and tells when it is lost. It is a client that opens a session,
+ * reads its stdin to the end and closes the session, so a waiter that is killed leaves nothing
+ * behind. A control client would be simpler, but crashes tmux 3.3a if it connects just as another
+ * session comes or goes.
  */
 export class ServerHold {
   readonly lost: Promise<unknown>;
@@ -18,13 +20,17 @@ export class ServerHold {
   readonly #output: ReadableStreamDefaultReader<Uint8Array>;
 
   private constructor([program, ...args]: string[]) {
+    const session = `~hold-${randomId(8)}`;
+    // For when the client is killed along with us.
+    const whileWeLive = `while kill -0 ${Deno.pid} && PATH=$PATH:/usr/bin:/bin sleep 3; do :; done`;
     const commands = [
-      ["new-session", "-s", `~hold-${randomId(8)}`, "read _"],
-      ["set", "destroy-unattached", "on"],
+      ["new-session", "-d", "-s", session, whileWeLive],
       ["display", "-p", "holding"],
+      ["load-buffer", "-"],
+      ["kill-window", "-t", `=${session}:`],
     ];
     this.#client = new Deno.Command(program!, {
-      args: [...args, "-C", ...commandList(commands)],
+      args: [...args, ...commandList(commands)],
       cwd: "/",
       env: serverEnvironment(),
       clearEnv: true,
@@ -62,10 +68,6 @@ export class ServerHold {
       if (!value) return false;
       text += decode(value);
     }
-    // tmux goes on reporting other sessions, and drops a control client that doesn't read.
-    (async () => {
-      while (!(await this.#output.read()).done);
-    })().catch(() => {});
     return true;
   }
 }

@@ -5,7 +5,7 @@ import type { Context } from "../reply/context.ts";
 import type { Draft } from "../reply/reply.ts";
 import { noSuchCommand } from "../reply/status.ts";
 import { cursorAt, resolveSince } from "../terminal/cursor.ts";
-import { Link } from "../terminal/link.ts";
+import { Link, PATIENCE_MS } from "../terminal/link.ts";
 import { withView } from "../terminal/view.ts";
 import { armed, awaitReply, type Waiter } from "../wait/await_reply.ts";
 import { conditionsIn, needsTerminal, planFor } from "../wait/plan.ts";
@@ -52,7 +52,10 @@ export async function operate(given: Args, context: Context): Promise<Draft> {
   const links = (args.terminals ?? []).map((name) => new Link(context.home, name));
   try {
     const subscribe = context.onWaiting ? "output" : plan.subscription;
-    await Promise.all(links.map((link) => link.refresh({ signal: context.signal, subscribe })));
+    const patienceMs = Math.min(PATIENCE_MS, Math.max(PATIENCE_MS / 2, given.timeout!));
+    await Promise.all(
+      links.map((link) => link.refresh({ signal: context.signal, subscribe, patienceMs })),
+    );
     const waiters = links.map((link) => waiterOn(link, args));
     // What was ready before the command was typed is as stale now as it was to `run`.
     for (const { scope } of plan.outside ? waiters : []) {
@@ -70,7 +73,8 @@ function waiterOn(link: Link, { since, cmd }: Args): Waiter {
   const { state } = link;
   const start = since
     ? withView(link, (view) => resolveSince(since, view))
-    : link.dead
+    // A state that was read from its file may be behind the journal.
+    : link.dead || "resume" in state
     ? withView(link, (view) => cursorAt(state, { offset: view.end.offset }))
     : cursorAt(state);
   const named = cmd && withView(link, (view) => {

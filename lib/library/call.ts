@@ -12,7 +12,7 @@ type Options = HomeOptions & Cancellable & object;
 /** A number means milliseconds here, where the command line would refuse to guess. */
 export function durationText(duration: Duration): string {
   if (typeof duration === "string") return duration;
-  return duration === Infinity ? "none" : `${Math.max(0, duration).toFixed(3)}ms`;
+  return duration === Infinity ? "none" : `${Number(Math.max(0, duration).toFixed(3))}ms`;
 }
 
 /** Runs an operation. Its draft's body, if it has one, is still to be read. */

@@ -9,6 +9,7 @@ import * as run from "../commands/run.ts";
 import * as send from "../commands/send.ts";
 import * as waitOperation from "../commands/wait.ts";
 import type { CommandSummary, Reply, TerminalSummary } from "../reply/reply.ts";
+import { badArgs } from "../system/errors.ts";
 import { decode } from "../system/text.ts";
 import { Home, type HomeOptions } from "../terminal/home.ts";
 import { call, replyOf, start } from "./call.ts";
@@ -60,7 +61,7 @@ export class Terminal implements AsyncDisposable {
   }
 
   wait(options: WaitOptions = {}): Promise<Reply> {
-    return wait({ ...options, ...this.home, terminals: [this] });
+    return wait({ ...options, terminals: [this] });
   }
 
   peek(options: PeekOptions = {}): Promise<Reply> {
@@ -137,7 +138,7 @@ export async function list(options: HomeOptions & Cancellable = {}): Promise<Ter
 }
 
 /** Waits on several terminals, for the first or for `all`; or on none, for a port, say. */
-export function wait(
+export async function wait(
   { terminals, ...options }: WaitOptions & HomeOptions & {
     terminals?: (Terminal | string)[];
     all?: boolean;
@@ -146,6 +147,9 @@ export function wait(
   const names = terminals?.map((terminal) =>
     typeof terminal === "string" ? terminal : terminal.name
   );
-  const handle = terminals?.find((terminal) => terminal instanceof Terminal);
-  return call(waitOperation, { ...handle?.home, ...options, terminals: names });
+  const homes = terminals?.flatMap((one) => typeof one === "string" ? [] : [one.home]) ?? [];
+  if (new Set(homes.map(({ stateDir, socket }) => `${stateDir}/${socket}`)).size > 1) {
+    throw badArgs("one wait can't span terminals of different state dirs or sockets");
+  }
+  return await call(waitOperation, { ...options, ...homes[0], terminals: names });
 }

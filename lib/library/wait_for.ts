@@ -1,5 +1,6 @@
 import type { TerminalSummary } from "../reply/reply.ts";
 import { summaryOf } from "../reply/status.ts";
+import { asPairmuxError } from "../system/errors.ts";
 import { abortable, within } from "../system/time.ts";
 import { Fleet } from "../terminal/fleet.ts";
 import { Home, type HomeOptions } from "../terminal/home.ts";
@@ -26,12 +27,15 @@ export async function waitFor<T>(
   const deadline = Date.now() + timeoutMs;
   const home = new Home(place);
   signal?.throwIfAborted();
-  const fleet = await Fleet.open(home, "state");
+  const fleet = await Fleet.open(home, "state").catch((error) => {
+    throw asPairmuxError(error);
+  });
   let changed = false;
   fleet.changes.listen(() => changed = true);
   let terminals: TerminalSummary[] = [];
   const found = await within(deadline - Date.now(), async (signal) => {
     while (true) {
+      signal.throwIfAborted();
       changed = false;
       terminals = fleet.states.map((state) => summaryOf(home, state));
       const value = await abortable(Promise.resolve(terminals).then(predicate), signal);

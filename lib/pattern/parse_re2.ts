@@ -1,5 +1,6 @@
 import { type CharSet, complement, type Range, union } from "./char_set.ts";
 import { PatternError } from "./pattern_error.ts";
+import { loadRe2js } from "./load_re2js.ts";
 import type { Syntax } from "./syntax.ts";
 
 /** A node of re2js's simplified tree. It isn't public API, which is why the version is exact. */
@@ -19,14 +20,13 @@ const LAST_CASED_CODE_POINT = 0x1e943;
 /** Parses any RE2 pattern with re2js, or throws a `PatternError`. */
 export async function parseRe2(source: string, ignoreCase: boolean): Promise<Syntax> {
   refuseCostlyClasses(source, ignoreCase);
-  // deno-lint-ignore no-import-prefix -- the library must import without our import map
-  const { RE2JS, RE2JSSyntaxException, RE2Set } = await import("npm:re2js@2.12.0");
+  const { RE2JS, RE2JSSyntaxException, RE2Set } = await loadRe2js();
 
   // A set parses what is added to it, and compiles nothing until it is asked to match.
   function parse(text: string, folded: boolean): Re2Node {
     const set = new RE2Set(RE2Set.UNANCHORED, folded ? RE2JS.CASE_INSENSITIVE : 0);
     set.add(text);
-    return (set as unknown as { regexps: [Re2Node] }).regexps[0];
+    return set.regexps[0] as Re2Node;
   }
 
   // re2js keeps its folding tables private, but spells them out in a negated class.

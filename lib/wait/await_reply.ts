@@ -6,7 +6,7 @@ import { within } from "../system/time.ts";
 import { cursorAt, formatCursor } from "../terminal/cursor.ts";
 import { outcomeReply } from "./outcome_reply.ts";
 import { conditionsIn, type Plan } from "./plan.ts";
-import { type Entrant, look, race } from "./race.ts";
+import { type Entrant, type Finish, look, race } from "./race.ts";
 import type { Outcome, Scope } from "./scope.ts";
 
 export interface Waiter {
@@ -81,7 +81,10 @@ export async function awaitReply(waiters: Waiter[], waiting: Waiting): Promise<D
       scope,
       checks: plan.checks(scope, doneId),
     }));
-    const finish = await race(entrants, { plan, deadline, all, signal: context.signal });
+    let finish: Finish;
+    do finish = await race(entrants, { plan, deadline, all, signal: context.signal }); while (
+      !all && !finish.outside && await finish.outcomes.find(Boolean)?.claim?.() === false
+    );
     const { outside } = finish;
     const isWon = !all && !outside && finish.outcomes.some(Boolean);
     const outcomes = isWon ? finish.outcomes : await Promise.all(
@@ -123,14 +126,10 @@ async function lastWord(
     const late = !outside && await look(entrant, context.signal ?? new AbortController().signal);
     if (late) return late;
   }
-  const state = plan.subscription === "output" && scope.checked || scope.link.state;
+  const state = plan.subscription === "output" ? scope.checked ?? scope.initial : scope.link.state;
   const { origin, watched } = scope.options;
   const stillRuns = origin === "run" && scope.isRunning(state, watched);
-  return {
-    status: outside?.status ?? (stillRuns ? "running" : "timeout"),
-    state,
-    cursor: plan.args.pattern && !scope.checked ? scope.start : undefined,
-  };
+  return { status: outside?.status ?? (stillRuns ? "running" : "timeout"), state };
 }
 
 /** One reply for none or several terminals. Its status is the one they share, or the worst. */

@@ -1,14 +1,12 @@
 import type { Delivery, Operations } from "../protocol/messages.ts";
 import { readState } from "../protocol/state_file.ts";
 import { callOn } from "../reply/status.ts";
-import { asPairmuxError, PairmuxError } from "../system/errors.ts";
+import { asPairmuxError, NOT_DELIVERED, PairmuxError } from "../system/errors.ts";
 import { attempt } from "../system/files.ts";
 import { randomId } from "../system/text.ts";
 import { within } from "../system/time.ts";
 import { deadError, type Link, silentRecorder } from "../terminal/link.ts";
 import type { Waiting } from "./await_reply.ts";
-
-const NOT_DELIVERED = " (the input was not delivered)";
 
 /** However short the deadline, a shell gets this long to take its input. */
 const SHORTEST_MS = 1000;

@@ -27,18 +27,34 @@ interface Search {
 
 /** A wait that timed out looks for an earlier match at both ends of the command's output. */
 const EARLIER = { bytesAtEachEnd: 16 * MIB, ms: 300 };
+/** How long an unfinished line must stay as it is for its end to count as the line's. */
+const STILL_MS = 300;
 const DOLLAR = 36;
 
 /** `--pattern`: a line matches, and the match ends after the wait's start and after any echo. */
 export function patternCheck(scope: Scope, patterns: Pattern[]): Check {
   let scannedTo = scope.start.offset;
+  let doubted: { end: number; since: number } | undefined;
+  scope.undecidedFrom = scope.start;
   return async (state, signal) => {
-    if (state.phase !== "dead" && state.end.offset <= scannedTo && !state.pending) return undefined;
+    const isNew = state.phase === "dead" || state.end.offset > scannedTo || state.pending;
+    if (!isNew) return scope.undecidedFrom = undefined;
     const view = scope.view(state);
     const floor = firstUnseen(scope.start, view);
     const search = { patterns, view, floor, pacer: new Pacer(signal) };
     const hit = await firstHit([scannedTo, view.end.offset], search);
     scannedTo = Math.max(scannedTo, view.settled.offset);
+    if (hit && !state.prompt && await restsOnUnfinishedEnd(hit, search)) {
+      if (doubted?.end !== hit.end) doubted = { end: hit.end, since: Date.now() };
+      if (!scope.reached(doubted.since + STILL_MS)) {
+        const isFirst = hit.start <= floor;
+        scope.undecidedFrom = isFirst
+          ? scope.start
+          : cursorAt(state, { offset: view.settled.offset, pending: "" });
+        return undefined;
+      }
+    }
+    scope.undecidedFrom = undefined;
     return hit && {
       status: "pattern-found",
       matched: matchOf(hit, view),
@@ -46,6 +62,15 @@ export function patternCheck(scope: Scope, patterns: Pattern[]): Check {
       cursor: past(hit, { view, watched: scope.options.watched }),
     };
   };
+}
+
+/** `^port 80$` matches `port 8080` while that is on its way, and must not be believed at once. */
+async function restsOnUnfinishedEnd(hit: Hit, { view, pacer }: Search): Promise<boolean> {
+  if (hit.end < view.settled.offset || hit.end < view.end.offset - 1) return false;
+  for (const next of ["_", "\x01"]) {
+    if (!await hit.pattern.test(hit.text + next, { pacer })) return true;
+  }
+  return false;
 }
 
 /** The first match that the current command printed before the wait began. */

@@ -54,7 +54,7 @@ export async function outcomeReply(
   if (told.command !== state.last?.id) told.command = undefined;
   if (Object.values(told).some(Boolean)) link.tell("report", told);
   if (scope.options.origin !== "send" || plan.args.note || plan.args.human) {
-    draft.notes = await takeNotes(link);
+    draft.notes = [...outcome.notes ?? [], ...await takeNotes(link)];
   }
   return draft;
 }
@@ -64,7 +64,7 @@ function partsFor(outcome: Outcome, scene: Scene): Partial<Draft> {
   const { name } = state;
   const peek = callOn(name, "peek");
   const running = state.running.at(-1);
-  const cursor = formatCursor(outcome.cursor ?? cursorAt(state));
+  const cursor = formatCursor(outcome.cursor ?? scope.undecidedFrom ?? cursorAt(state));
   switch (outcome.status) {
     case "done":
       return resultOf(outcome.command!, scene);

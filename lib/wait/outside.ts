@@ -5,7 +5,7 @@ import type { Held } from "../protocol/state.ts";
 import { badArgs } from "../system/errors.ts";
 import { KIB } from "../system/limits.ts";
 import { byteLength } from "../system/text.ts";
-import { poll, sleep, within } from "../system/time.ts";
+import { Changes, sleep, within } from "../system/time.ts";
 import type { Home } from "../terminal/home.ts";
 import { probe } from "./probe.ts";
 import { fileReadiness, httpReadiness, portReadiness, type Readiness } from "./readiness.ts";
@@ -25,6 +25,9 @@ export class Outside {
     const { port, http, file } = args;
     if (args.probe !== undefined && (!args.probe.trim() || byteLength(args.probe) > 64 * KIB)) {
       throw badArgs("--probe needs a command, of at most 64 KiB");
+    }
+    if ([args.probe, file].some((text) => text?.includes("\0"))) {
+      throw badArgs("neither --probe nor --file can hold a NUL");
     }
     this.#things = [
       port && portReadiness(port),
@@ -56,15 +59,9 @@ export class Outside {
   /** @param succeeded Whether the watched command has, after which nothing counts as stale. */
   contenders(succeeded: () => boolean): ((signal: AbortSignal) => Promise<Outcome>)[] {
     const { probe: command, interval } = this.args;
-    const contenders = this.#things.map(({ key, sample }) => (signal: AbortSignal) => {
-      let stale: string | undefined = this.held[key];
-      return poll<Outcome | undefined>(async () => {
-        const trusted = succeeded();
-        const fingerprint = await sample(signal);
-        if (fingerprint === undefined) return stale = undefined;
-        return fingerprint !== stale || trusted ? { status: "ready" } : undefined;
-      }, { signal, ...interval ? { min: interval, max: interval } : POLL_MS });
-    });
+    const contenders = this.#things.map((thing) => (signal: AbortSignal) =>
+      this.#untilReady(thing, { succeeded, signal })
+    );
     if (command) {
       contenders.push(async (signal) => {
         while (!await probe(command, signal)) await sleep(interval ?? PROBE_INTERVAL_MS, signal);
@@ -74,6 +71,29 @@ export class Outside {
     const channel = this.#channel;
     if (channel) contenders.push(async (signal) => ({ status: await channel.result(signal) }));
     return contenders;
+  }
+
+  async #untilReady(
+    { key, sample, watch }: Readiness,
+    { succeeded, signal }: { succeeded: () => boolean; signal: AbortSignal },
+  ): Promise<Outcome> {
+    const started = Date.now();
+    const hints = new Changes();
+    let stale: string | undefined = this.held[key];
+    let stopWatching: (() => void) | undefined;
+    try {
+      while (true) {
+        const trusted = succeeded();
+        const fingerprint = await sample(signal);
+        if (fingerprint === undefined) stale = undefined;
+        else if (fingerprint !== stale || trusted) return { status: "ready" };
+        stopWatching ??= watch?.(() => hints.notify());
+        const backOff = Math.min(POLL_MS.max, Math.max(POLL_MS.min, (Date.now() - started) / 10));
+        await hints.next(signal, this.args.interval || backOff);
+      }
+    } finally {
+      stopWatching?.();
+    }
   }
 
   async close(): Promise<void> {

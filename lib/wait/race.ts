@@ -23,13 +23,15 @@ export interface Finish {
   outside?: Outcome;
 }
 
-/** However short the deadline, what holds already is noticed. */
-const SHORTEST_MS = 50;
+/** However short the deadline, what holds already is noticed. Asking another process is slower. */
+const SHORTEST_MS = { own: 50, asking: 250 };
 
 /** The one wait engine. When it returns, every condition has stopped and cleaned up. */
 export async function race(entrants: Entrant[], options: RaceOptions): Promise<Finish> {
   const { plan, all } = options;
-  const limit = new Deadline(Math.max(SHORTEST_MS, options.deadline - Date.now()), options.signal);
+  const asks = plan.outside ?? plan.args.screenText ?? plan.args.screenGone;
+  const shortest = asks === undefined ? SHORTEST_MS.own : SHORTEST_MS.asking;
+  const limit = new Deadline(Math.max(shortest, options.deadline - Date.now()), options.signal);
   const { signal } = limit;
   const finish: Finish = { outcomes: entrants.map(() => undefined) };
   const succeeded = (): boolean =>

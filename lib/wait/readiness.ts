@@ -1,7 +1,9 @@
+import { badArgs } from "../system/errors.ts";
 import { attempt, userPath } from "../system/files.ts";
 import { tcpListeners } from "../system/listeners.ts";
 import { decode, encode } from "../system/text.ts";
 import { abortable, within } from "../system/time.ts";
+import { watchFolder } from "../system/watch.ts";
 
 /** Something outside the terminal that becomes ready. */
 export interface Readiness {
@@ -9,6 +11,8 @@ export interface Readiness {
   key: string;
   /** `undefined` if it is not ready; else a fingerprint that changes if it is replaced. */
   sample(signal: AbortSignal): Promise<string | undefined>;
+  /** Calls back when a sample is worth taking early. Returns how to stop. */
+  watch?(onChange: () => void): () => void;
 }
 
 interface Address {
@@ -27,6 +31,7 @@ export function fileReadiness(given: string): Readiness {
       const info = attempt(() => Deno.statSync(path));
       return Promise.resolve(info && `${info.ino} ${info.size} ${info.mtime?.getTime()}`);
     },
+    watch: (onChange) => watchFolder(path.replace(/[^/]*\/*$/, ""), onChange),
   };
 }
 
@@ -50,11 +55,14 @@ export function httpReadiness(url: URL): Readiness {
   const secure = url.protocol === "https:";
   const host = url.hostname.replace(/[[\]]/g, "");
   const address = { host, port: Number(url.port || (secure ? 443 : 80)) };
-  const login = decodeURIComponent(`${url.username}:${url.password}`);
+  // A URL's parts are ASCII, with every other byte escaped. `btoa` takes a character for a byte.
+  const login = `${url.username}:${url.password}`
+    .replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+  if (address.port === 0) throw badArgs("bad --http: a port is from 1 to 65535");
   const request = [
     `GET ${url.pathname}${url.search} HTTP/1.1`,
     `Host: ${url.host}`,
-    ...url.username ? [`Authorization: Basic ${btoa(String.fromCharCode(...encode(login)))}`] : [],
+    ...url.username ? [`Authorization: Basic ${btoa(login)}`] : [],
     "Accept: */*\r\nUser-Agent: pairmux\r\nConnection: close\r\n\r\n",
   ].join("\r\n");
 

@@ -17,6 +17,10 @@ export interface Outcome {
   text?: string;
   /** Where the next wait should go on from, if that is short of the end. */
   cursor?: Cursor;
+  /** Takes what only one waiter can have. False if another was quicker. */
+  claim?(): Promise<boolean>;
+  /** What `claim` took. */
+  notes?: string[];
 }
 
 /** Looks at a terminal's state each time it changes, and says whether its condition holds. */
@@ -35,6 +39,8 @@ export class Scope {
   wakeAt = Infinity;
   /** The latest state in which no condition held. A later one may have a line that nobody tested. */
   checked: TerminalState | undefined;
+  /** Where a reply's cursor must stop, while text that follows it may yet be found to match. */
+  undecidedFrom: Cursor | undefined;
   #view: View | undefined;
 
   /**
