@@ -34,6 +34,8 @@ export interface Foreground extends Job {
   /** The waiting process, and its thread as `PID/task/TID`. */
   pid?: number;
   task?: string;
+  /** The tty that the job is on. */
+  tty: string;
   /** Taken before the rest. */
   pulse: Pulse;
 }
@@ -46,24 +48,43 @@ interface Thread extends ThreadWait {
 const MOST_THREADS = 512;
 const INTERESTS = ["reads", "polls", "selects", "unknown"] as const;
 
+/** These run a command on a tty of their own making, and pass ours through to it. */
+const WRAPPERS = new Set(["script", "sudo", "su", "doas", "runuser", "asciinema"]);
+
 /** @param ignored Sources to do without: `syscall`, `wchan`, or `proc` for all of /proc. */
 export function inspectForeground(pane: number, tty: string, ignored: string[]): Foreground {
   const root = ignored.includes("proc") ? undefined : processInfo(pane);
   // Innermost first, and without our own wrapper, which only ever waits for its child.
-  const members = (root ? descendantsOf(root) : []).reverse()
-    .filter(({ group, state }) => group === root!.foreground && state !== "Z" && state !== "T");
+  const family = root ? descendantsOf(root).reverse() : [];
+  const outer = inspectJob(family, { group: root?.foreground, tty, ignored });
+  if (outer.busy || !WRAPPERS.has(outer.program ?? "")) return outer;
+
+  const leader = family.find(({ pid, parent, session }) => parent === outer.pid && session === pid);
+  const innerTty = leader && targetOf(leader.pid, 0);
+  if (!innerTty?.startsWith("/dev/pts/")) return outer;
+  const inner = inspectJob(family, { group: leader!.foreground, tty: innerTty, ignored });
+  return inner.interest === "unknown" ? outer : inner;
+}
+
+function inspectJob(
+  family: ProcessInfo[],
+  { group, tty, ignored }: { group?: number; tty: string; ignored: string[] },
+): Foreground {
+  const members = family.filter((process) =>
+    process.group === group && !/[ZT]/.test(process.state)
+  );
   const found = members.flatMap((process) =>
     threadsOf(process.pid).map((id) => ({ process, id, task: `${process.pid}/task/${id}` }))
   ).slice(0, MOST_THREADS);
   const pulse = new Pulse(found.map(({ task }) => task));
-  if (found.length === 0) return { interest: "unknown", pulse };
+  if (found.length === 0) return { interest: "unknown", tty, pulse };
 
   const threads: Thread[] = found.map(({ process, id, task }) => (
     { process, task, ...threadWait(id, { pid: process.pid, tty, ignored }) }
   ));
   const busy = threads.some(({ on }) => on === "cpu");
   const interest = INTERESTS.find((one) => threads.some((thread) => interestOf(thread) === one));
-  if (!interest) return { interest: "none", busy, pulse };
+  if (!interest) return { interest: "none", busy, tty, pulse };
 
   const waiter = threads.find((thread) => interestOf(thread) === interest)!;
   const { process: { pid, name }, task, on, timed } = waiter;
@@ -87,6 +108,7 @@ export function inspectForeground(pane: number, tty: string, ignored: string[]):
     program: name,
     pid,
     task,
+    tty,
     pulse,
   };
 }

@@ -25,7 +25,7 @@ export class QuietSpell {
         quietMs > QUIET_MS.ticking;
     if (!keepsModes) this.tty = undefined;
     if (!this.tty && mayBePrompt({ ...evidence, quietMs: Math.max(quietMs, QUIET_MS.polling) })) {
-      this.tty = await ttyModes(this.parts.pane.tty);
+      this.tty = await ttyModes(job.tty);
     }
     return { ...evidence, tty: this.tty };
   }

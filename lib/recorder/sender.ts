@@ -7,7 +7,7 @@ import { signalForeground } from "../system/processes.ts";
 import { sleep } from "../system/time.ts";
 import { type Dispatcher, type InputParts, notDelivered } from "./dispatcher.ts";
 
-type SendRequest = Operations["send"][0] & { watched?: boolean };
+type SendRequest = Operations["send"][0];
 
 /** In line mode the tty keeps this much of a line, and silently drops the rest. */
 const TTY_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
