@@ -69,7 +69,7 @@ export class Commands {
     const { transcript } = this.io;
     transcript.release();
     transcript.notices.onCommand(text);
-    transcript.shaper.hidden = transcript.shaper.muted = false;
+    transcript.shaper.hidden = transcript.shaper.muted = transcript.shaper.flat = false;
     transcript.zone = "output";
     const command = journal.begin({ text, cwd: state.cwd });
     state.running.push({ ...command, text: summary(text), held });

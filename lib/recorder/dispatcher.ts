@@ -29,6 +29,7 @@ const AFTER_INPUT_MS = 1000;
 const MARK_PATIENCE_MS = 300;
 /** The same, once the shell has been seen to prompt without our marks. */
 const UNMARKED_PATIENCE_MS = 20;
+const FLOWING_MS = 100;
 const MOST_TYPINGS = 3;
 
 /** Gets each `run` into the shell whole and once, or not at all. */
@@ -95,11 +96,14 @@ export class Dispatcher {
     store.save();
     transcript.ownText = [RUN_LINE[kind].line, `${store.spec.runDir}/command`];
     const started = (): boolean => resume.typed !== typed || state.phase === "dead";
+    transcript.shaper.flat = true;
     for (let typings = 0; typings < MOST_TYPINGS && !started(); typings++) {
       Object.assign(shell, { ready: false, awaited: "line", overtakenBy: undefined });
       await pane.type(RUN_LINE[kind].keys);
       if (!await this.#promptedInstead(started, request)) break;
     }
+    transcript.shaper.flat = false;
+    // A withdrawn file must stay empty, for a slow shell that has yet to look at it.
     if (resume.typed === typed) await this.#withdraw(typed);
     slot.wipe();
   }
@@ -117,8 +121,14 @@ export class Dispatcher {
   async #withdraw(typed: Typed): Promise<void> {
     const { store, shell, slot, commands, transcript } = this.parts;
     if (!slot.withdraw(typed.serial)) {
-      if (await store.changes.until(() => store.resume.typed !== typed, MARK_PATIENCE_MS)) return;
-      throw mayHaveStarted("the shell took it, but tmux has passed on nothing since");
+      // The shell has said "started", and will now either run it or find it withdrawn.
+      const started = (): boolean => store.resume.typed !== typed;
+      const { prompts } = shell;
+      await store.changes.until(() => started() || shell.prompts > prompts, MARK_PATIENCE_MS);
+      if (started()) return;
+      if (shell.prompts === prompts) {
+        throw mayHaveStarted("the shell took it, but tmux has passed on nothing since");
+      }
     }
     store.resume.typed = undefined;
     shell.dirty = true;
@@ -145,10 +155,13 @@ export class Dispatcher {
       if (!reached) throw notDelivered("E_BUSY", "the shell did not reach its prompt in time");
     };
     await reachPrompt();
-    const halfTyped = shaper.pending.trim() !== "";
+    const unfinished = shaper.pending.trim() !== "";
+    const shared = unfinished && pane.shellHasChildren;
+    // The rest of a job's line may be in the next read.
+    const halfTyped = unfinished && !(shared && Date.now() - state.lastActivity < FLOWING_MS);
     // busybox asks where the cursor is at every prompt, and reads the answers itself.
     const answered = shaper.queries !== shell.queries && !pane.shellIsBusybox;
-    if (halfTyped && !shell.dirty && !answered && pane.shellHasChildren) shaper.flush();
+    if (halfTyped && !shell.dirty && !answered && shared) shaper.flush();
     else if (halfTyped) shaper.discardPending();
     transcript.release();
     // fish's key replaces the whole line, and needs no help.

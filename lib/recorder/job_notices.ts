@@ -32,6 +32,8 @@ function hasLineThatOpensWithBracket(bytes: Uint8Array): boolean {
 export class JobNotices {
   #starters: string[] = [];
   #putOff: string[] = [];
+  /** The job so far, if the last line was a notice: bash spreads a loop over several lines. */
+  #open: { job: string; putOff: boolean } | undefined;
   #command: { startsJob: boolean; listsJobs: boolean } | undefined;
 
   onCommand(whole: string): void {
@@ -50,7 +52,7 @@ export class JobNotices {
   /** Returns the lines that are left, or `undefined` if that is all of them. */
   filter(bytes: Uint8Array): { bytes: Uint8Array; count: number } | undefined {
     if (this.#starters.length === 0 || this.#command?.listsJobs) return undefined;
-    if (!hasLineThatOpensWithBracket(bytes)) return undefined;
+    if (!this.#open && !hasLineThatOpensWithBracket(bytes)) return undefined;
     const lines = decode(bytes).slice(0, -1).split("\n");
     const kept = lines.filter((line) => !this.#takes(line));
     if (kept.length === lines.length) return undefined;
@@ -58,14 +60,27 @@ export class JobNotices {
   }
 
   #takes(line: string): boolean {
+    const open = this.#open;
+    this.#open = undefined;
+    if (open && essence(line) !== "" && this.#wasStarted(open.job + essence(line))) {
+      return this.#take(line, { ...open, job: open.job + essence(line) });
+    }
     if (this.#command?.startsJob && STARTED.test(line)) return true;
-    const [, outcome, job = ""] = ENDED.exec(line.trimEnd()) ?? [];
+    const [, outcome, text = ""] = ENDED.exec(line.trimEnd()) ?? [];
     if (outcome === undefined) return false;
-    const succeeded = outcome.toLowerCase() === "done";
-    if (!this.#command) return succeeded;
-    const named = essence(job).slice(0, COMPARED_CHARACTERS);
-    if (named === "" || !this.#starters.some((text) => text.includes(named))) return false;
-    if (!succeeded) this.#putOff.push(line);
+    const job = essence(text);
+    const putOff = outcome.toLowerCase() !== "done";
+    const isNotice = this.#command ? this.#wasStarted(job.slice(0, COMPARED_CHARACTERS)) : !putOff;
+    return isNotice && this.#take(line, { job, putOff });
+  }
+
+  #take(line: string, notice: { job: string; putOff: boolean }): true {
+    if (notice.putOff) this.#putOff.push(line);
+    if (!this.#wasStarted(`${notice.job}&`)) this.#open = notice;
     return true;
+  }
+
+  #wasStarted(job: string): boolean {
+    return job !== "" && this.#starters.some((text) => text.includes(job));
   }
 }

@@ -86,6 +86,7 @@ export class ShellWatch {
         const { typed, levels } = store.resume;
         if (typed?.serial !== mark.serial || commands.depth === 0) return;
         levels[commands.depth - 1] = mark.level;
+        transcript.shaper.discardPending();
         return commands.beginTyped(typed);
       }
       case "far-end": {
@@ -172,14 +173,13 @@ export class ShellWatch {
   /** Journals what was printed at the prompt, less the echo of `text`. */
   #dropEcho(text: string, sift: (lines: string[]) => string[]): void {
     const { transcript, pane } = this.parts;
+    // The echo has ended its line, so what is unfinished may be a job's.
+    if (transcript.shaper.pending.trim() !== "") transcript.shaper.flush();
+    else transcript.shaper.discardPending();
     transcript.release((held) => {
       const lines = sift(held);
       return lines.length === 0 || pane.shellHasChildren ? lines : withoutPieces(lines, text);
     });
-    // The echo has ended its line, so anything unfinished is a job's.
-    if (transcript.shaper.pending.trim() !== "") transcript.shaper.flush();
-    else transcript.shaper.discardPending();
-    transcript.release((lines) => lines);
   }
 
   #ended(code: number): void {

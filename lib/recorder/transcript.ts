@@ -88,7 +88,8 @@ export class Transcript {
     const held = this.#early.splice(0).concat(this.#held.splice(0));
     let lines = this.ownText.reduce(withoutOwnEcho, held);
     // Around an echo, a blank line is far likelier its own end than a job's.
-    if (sift || lines.length < held.length) lines = lines.filter((line) => !isDecoration(line));
+    const keepsBlanks = !sift && lines.length === held.length;
+    lines = lines.filter((line) => !isDecoration(line) || keepsBlanks && line === "");
     this.append(sift && lines.length > 0 ? sift(lines) : lines);
   }
 
@@ -113,6 +114,7 @@ export class Transcript {
     if (this.zone === "prompt") this.#held = this.#held.concat(lines);
     else this.#early = this.#early.concat(lines.filter((line) => !isDecoration(line)));
     this.#heldLength += bytes.length;
+    if (lines.every(isDecoration)) return;
     this.#cancelHold ??= after(this.options.holdMs(), () => {
       this.#cancelHold = undefined;
       this.options.onHeldTooLong();

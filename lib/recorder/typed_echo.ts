@@ -29,6 +29,18 @@ function withoutSpellings(lines: string[], text: string): string[] {
   return lines.filter((_, index) => !dropped.has(index));
 }
 
+/** Takes out `text` where it was echoed bit by bit, each bit at the start of a job's line. */
+function withoutScattered(lines: string[], text: string): string[] {
+  let spelt = 0;
+  const kept = lines.map((line) => {
+    let length = 0;
+    while (length < line.length && line[length] === text[spelt + length]) length++;
+    spelt += length;
+    return line.slice(length);
+  });
+  return spelt === text.length ? kept : lines;
+}
+
 export function isDecoration(line: string): boolean {
   return DECORATION.test(line);
 }
@@ -41,7 +53,9 @@ export function withoutOwnEcho(lines: string[], text: string): string[] {
     const rest = line.replaceAll(` ${text}`, "").replaceAll(text, "");
     return isDecoration(rest) || /^\++(?:\S*>)? /.test(line) ? [] : [rest];
   });
-  return withoutSpellings(cut, text);
+  const kept = withoutSpellings(cut, text);
+  const wasFound = kept.length < cut.length || lines.some((line) => line.includes(text));
+  return wasFound ? kept : withoutScattered(kept, ` ${text}`);
 }
 
 /** Takes out a person's command, whose text a job's line may also happen to hold. */

@@ -52,10 +52,13 @@ export class Interpreter implements ParserHandler {
   readonly editor: Editor;
   queries = 0;
   muted = false;
+  flat = false;
   readonly #lines: LineBuffer;
   readonly #onMark: (payload: string) => void;
   /** A carriage return has come, and needs no editor if a newline follows. */
   #returned = false;
+  /** In flat mode, a carriage return has ended the line that the next newline would. */
+  #endedEarly = false;
 
   constructor(lines: LineBuffer, onMark: (payload: string) => void) {
     this.#lines = lines;
@@ -100,10 +103,9 @@ export class Interpreter implements ParserHandler {
 
   control(byte: number): void {
     if (this.#isIgnoring) return;
+    if (this.flat && byte !== 0x09) return this.#flatControl(byte);
     if (byte === 0x0a) {
-      if (this.editor.isOpen || this.editor.hidden) return this.#edit().newline();
-      this.#lines.endLine();
-      this.#returned = false;
+      this.#newline();
     } else if (byte === 0x0d) {
       if (this.editor.isOpen) this.editor.toColumn(0);
       else this.#returned = this.#lines.hasOpenText;
@@ -118,7 +120,7 @@ export class Interpreter implements ParserHandler {
   escape(final: string): void {
     if (final === "c") return this.#reset();
     if (final === "Z") this.queries++;
-    if (this.#isIgnoring) return;
+    if (this.#isIgnoring || this.flat) return;
     if (final === "7") this.#edit().save();
     else if (final === "8") this.#edit().restore();
     else if (final === "M") this.#edit().up(1);
@@ -131,7 +133,7 @@ export class Interpreter implements ParserHandler {
     const first = parameters[0]!;
     const edit = EDITS.get(name);
     if (edit !== undefined) {
-      if (this.#isIgnoring || this.#isInert(name, first)) return;
+      if (this.#isIgnoring || this.flat || this.#isInert(name, first)) return;
       edit(this.#edit(), first, parameters[1]!);
     } else if (name === "?h" || name === "?l") this.#setPrivateModes(sequence, name === "?h");
     else if ((name === "h" || name === "l") && first === 4) this.editor.inserting = name === "h";
@@ -148,6 +150,19 @@ export class Interpreter implements ParserHandler {
 
   spansLines(start: Uint8Array): boolean {
     return isMark(start);
+  }
+
+  #newline(): void {
+    if (this.editor.isOpen || this.editor.hidden) return this.#edit().newline();
+    this.#lines.endLine();
+    this.#returned = false;
+  }
+
+  #flatControl(byte: number): void {
+    if (byte !== 0x0a && byte !== 0x0d) return;
+    const { midLine } = this;
+    if (midLine || byte === 0x0a && !this.#endedEarly) this.#newline();
+    this.#endedEarly = byte === 0x0d && (midLine || this.#endedEarly);
   }
 
   /** Whether an edit would change nothing, so that the line can stay on the fast path. */

@@ -64,6 +64,14 @@ export class Shaper {
     this.#interpreter.muted = muted;
   }
 
+  /**
+   * While true, nothing is overwritten: cursor movement is ignored, and a carriage return ends the
+   * line. For while a line editor redraws, which would scramble what other programs print meanwhile.
+   */
+  set flat(flat: boolean) {
+    this.#interpreter.flat = flat;
+  }
+
   get modes(): Readonly<Modes> {
     return this.#interpreter.modes;
   }

@@ -13,7 +13,7 @@ import { quote } from "./quote.ts";
 export const RUN_LINE: Record<ShellKind, { line: string; keys: string }> = {
   bash: { line: '\\. "$_pm"', keys: '\x1d\x15 \\. "$_pm"\n' },
   zsh: { line: '\\. "$_pm"', keys: "\x1d\n" },
-  fish: { line: "eval $_pm", keys: "\x1d" },
+  fish: { line: "eval $_pm; _pm_left #", keys: "\x1d" },
   sh: { line: '\\command . "$_pm"', keys: '\x15 \\command . "$_pm"\n' },
 };
 

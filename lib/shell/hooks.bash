@@ -24,6 +24,7 @@ _pm_begin() {
   builtin export -n _pm_text _pm_serial _pm_open _pm_ended _pm_trace
   {
     # News of jobs that is due now is no part of this command's output.
+    builtin jobs -r >/dev/null
     builtin jobs -n
     builtin printf '%scaption\a%s%sstart;%s\a' "$_pm_osc" "$2" "$_pm_osc" "$1"
   } >/dev/tty
@@ -136,7 +137,7 @@ _pm_arm() {
 # unexported variables, so a printed or inherited PS1 holds none.
 _pm_prompt() {
   local status=$? close='\[${_pm_osc}ready${_pm_bel}\]' more='\[${_pm_osc}more${_pm_bel}\]'
-  local open='\[${_pm_open:+$(_pm_finish $?)}${_pm_osc}prompt;$?${_pm_bel}\]'
+  local open='\[${_pm_open:+$(_pm_finish "$?")}${_pm_osc}prompt;$?${_pm_bel}\]'
   # Our own line stays out of the history, so only a person's costs this fork.
   local typed='${_pm_osc}typed${_pm_history[HISTCMD]-$(_pm_typed 2>/dev/null)}${_pm_bel}'
   local break='\[${_pm_osc}break${_pm_bel}\]' aside='\[${_pm_osc}aside${_pm_bel}\]' last

@@ -4,6 +4,8 @@ set -g _pm_osc \e"]7771;$_pm_nonce;"
 set -g _pm_serial ''
 set -g _pm_open ''
 set -g _pm_stopped ''
+set -g _pm_wraps 0
+set -g _pm_owed
 set -g fish_history ''
 set -e PAIRMUX_STARTING
 
@@ -14,7 +16,7 @@ end
 # The typed line is `eval $_pm`. Unlike `source`, that keeps `set -l`, `exit` and Ctrl-C's status.
 function _pm_begin --on-event fish_preexec
     set -g _pm ''
-    if not string match -q -- '*eval $_pm' $argv[1]
+    if not string match -q -- '*eval $_pm; _pm_left #' $argv[1]
         set -l lines (string split \n -- (string sub -l 2000 -- $argv[1]))
         _pm_mark "typed;"(string join '%;%' -- (string replace -ra '[[:cntrl:]]' ' ' -- $lines))
         return
@@ -38,16 +40,29 @@ function _pm_begin --on-event fish_preexec
     printf '%scaption\a%s%sstart;%s\a' $_pm_osc $shown $_pm_osc $serial >/dev/tty
 end
 
+# Follows the command, unless Ctrl-C, `return` or `exit` cuts it short.
+function _pm_left
+    set -l code $status
+    set -g _pm ''
+    return $code
+end
+
 function _pm_end --on-event fish_postexec
     set -l code $status
     # fish gives 0 for a job that was stopped, where other shells give 128 and SIGTSTP's number.
     test $code = 0 -a -n "$_pm_stopped"; and set code 148
-    # With jobs left, fish would ignore the first `exit`.
-    if jobs -q; and test $code != 130; and string match -qr '(^|[;\n])\s*exit( +\S+)?\s*$' -- "$_pm"
-        disown (jobs -p) 2>/dev/null
+    if test $code != 130; and string match -qr '\bexit\b' -- "$_pm"
+        # Only the next prompt, or none, can tell whether it is leaving. Beside jobs it wouldn't.
+        jobs -q; and disown (jobs -p) 2>/dev/null
+        set -g _pm_owed $code
+        _pm_mark aside
     else
-        _pm_mark "end;$code"
+        _pm_finish $code
     end
+end
+
+function _pm_finish -a code
+    _pm_mark "end;$code"
     test -z "$_pm_open"; or echo "$_pm_serial $code" >>$_pm_dir/status
     set -g _pm_open ''
     set -g _pm_stopped ''
@@ -60,7 +75,11 @@ functions -q fish_job_summary; and not functions -q _pm_users_job_summary
 and functions -c fish_job_summary _pm_users_job_summary
 function fish_job_summary -a id foreground line news
     if test "$news" = STOPPED
-        string match -q -- '*&' $line; or set -g _pm_stopped 1
+        if not string match -q -- '*&' $line
+            set -g _pm_stopped 1
+            # fish would keep the tty as the job left it.
+            command stty icanon isig icrnl opost onlcr echo </dev/tty 2>/dev/null
+        end
     else if test "$foreground" = 0
         return
     end
@@ -69,7 +88,8 @@ end
 
 # The key that `run` types. It replaces whatever a person left on the line, in any mode.
 function _pm_submit
-    commandline -r ' eval $_pm'
+    # The comment leaves fish nothing to suggest.
+    commandline -r ' eval $_pm; _pm_left #'
     commandline -f execute
 end
 
@@ -77,16 +97,20 @@ end
 function _pm_wrap -a name open close
     functions -q $name; or return
     test (functions --details --verbose $name)[5] != pairmux; or return
-    functions -e _pm_users_$name
-    functions -c $name _pm_users_$name
-    function $name -d pairmux -V name -V open -V close
-        set -l text (_pm_users_$name $argv | string collect)
+    # A name for each wrapping, since a virtual environment's prompt calls a copy of the last one.
+    set -g _pm_wraps (math $_pm_wraps + 1)
+    set -l inner _pm_prompt_$_pm_wraps
+    functions -c $name $inner
+    function $name -d pairmux -V name -V inner -V open -V close
+        set -l text ($inner $argv | string replace -ra '\e]7771;[^\a]*\a' '' | string collect)
         test -n "$text" -o $name = fish_prompt; or return
         printf '%s%s\a%s%s%s\a' $_pm_osc $open "$text" $_pm_osc $close
     end
 end
 
 function _pm_prompt --on-event fish_prompt
+    set -q _pm_owed[1]; and _pm_finish $_pm_owed
+    set -g _pm_owed
     _pm_wrap fish_prompt prompt ready
     _pm_wrap fish_right_prompt aside shown
     _pm_wrap fish_mode_prompt aside shown

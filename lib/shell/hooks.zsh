@@ -91,7 +91,8 @@ _pm_prompt() {
   _pm_wrap PS2 more ready
   [[ -z ${RPS1-} ]] || _pm_wrap RPS1 aside shown
   # zsh prints this before any hook runs, so the command's output ends here.
-  typeset -g +x PROMPT_EOL_MARK="%{${_pm_osc}end;%?"$'\a'"${_pm_osc}aside"$'\a%}%B%S%#%s%b%{'"${_pm_osc}shown"$'\a%}'
+  PROMPT_EOL_MARK="%{${_pm_osc}end;%?"$'\a'"${_pm_osc}aside"$'\a%}%B%S%#%s%b%{'"${_pm_osc}shown"$'\a%}'
+  typeset -g +x PROMPT_EOL_MARK
   typeset -gx HISTFILE=$_pm_dir/history SAVEHIST=0
   if [[ -o zle ]]; then
     zle -N _pm_submit
@@ -116,7 +117,7 @@ _pm_error() {
 }
 
 _pm_wrap() {
-  emulate -L zsh -o extended_glob
+  emulate -L zsh -o extended_glob -o no_all_export
   local text=${(P)1}
   text=${text//\%\{${_pm_osc}[^$'\a']#$'\a'\%\}/}
   typeset -g +x "$1=%{$_pm_osc$2"$'\a%}'"$text%{$_pm_osc$3"$'\a%}'
@@ -137,6 +138,8 @@ if [[ -n ${_pm_rc-} ]]; then
   fi
   \unsetopt rcs
 fi
+# Or `exit` would be ignored the first time, beside a background job.
+\unsetopt check_jobs
 zshaddhistory_functions+=(_pm_keep_out_of_history)
 # With no line editor, those keys come as a command.
 \alias $'\x1d''=\. "$_pm"'

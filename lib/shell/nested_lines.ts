@@ -22,7 +22,7 @@ export function nestedLines(command: string, { nonce, serial }: {
   serial: number;
 }): string {
   const script = `_pm_far='\\033]7771;${nonce};' _pm_far_serial=${serial}\n` +
-    sentinel.replace(/^ *(#.*\n)?/gm, "") + `eval ${quote(asOperand(command))}; _pm_far_end $?`;
+    sentinel.replace(/^ *(#.*\n)?/gm, "") + `eval ${quote(asOperand(command))}; _pm_far_end "$?"`;
   const lines = [" _pm_c=\n"];
   let line = "";
   for (const byte of encode(script)) {

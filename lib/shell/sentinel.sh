@@ -20,7 +20,7 @@ _pm_begin() {
   command printf '%s started\n' "$1" 1<>"$_pm_dir/status"
   [ -s "$_pm" ] && _pm_open=1 && _pm_suspend_trace &&
     command printf '%scaption\007%s%sstart;%s\007' "$_pm_osc" "$2" "$_pm_osc" "$1" >/dev/tty
-  _pm_restore "$3" $?
+  _pm_restore "$3" "$?"
 }
 
 # Under `set -a` our variables would be exported for good, so it is off while we assign to them.
@@ -38,15 +38,15 @@ _pm_suspend_trace() {
 _pm_finish() {
   _pm_mark "end;$1"
   command printf '%s %s\n' "$_pm_serial" "$1" 1<>"$_pm_dir/status"
-  # A program that a signal stopped may have left the tty raw, and busybox would keep it so.
-  [ "$1" -le 130 ] || [ -z "${BB_ASH_VERSION-}" ] || command stty icanon isig icrnl opost onlcr echo </dev/tty
+  # A program that a signal stopped may have left the tty raw, and these shells keep it so.
+  [ "$1" -le 130 ] || command stty icanon isig icrnl opost onlcr echo </dev/tty
   [ ! -e "$_pm_dir/unread" ] || /bin/sh "$_pm_dir/drain" "$_pm_osc"
   return "$1"
 }
 
 # Ends the command file.
 _pm_leave() {
-  set -- $? "$-"
+  set -- "$?" "$-"
   set +ae
   _pm_open='' _pm_trace=''
   _pm_suspend_trace
@@ -58,7 +58,7 @@ _pm_leave() {
 # Ctrl-C skips the end of the command file, but nothing skips the prompt. The marks are references
 # to unexported variables, so a printed or inherited PS1 holds none.
 _pm_arm() {
-  _pm_head='${_pm_open:+$(_pm_finish $? 2>/dev/null)}${_pm_osc}prompt;$?${_pm_bel}'
+  _pm_head='${_pm_open:+$(_pm_finish "$?" 2>/dev/null)}${_pm_osc}prompt;$?${_pm_bel}'
   _pm_tail='${_pm_osc}ready${_pm_bel}'
   PS1=${PS1-} PS2=${PS2-}
   case $PS1 in *"$_pm_head"*) PS1=${PS1%%"$_pm_head"*}${PS1#*"$_pm_head"} ;; esac
