@@ -36,6 +36,9 @@ export function patternCheck(scope: Scope, patterns: Pattern[]): Check {
   let scannedTo = scope.start.offset;
   let doubted: { end: number; since: number } | undefined;
   scope.undecidedFrom = scope.start;
+  // Made ready now, and not while the line that is awaited waits for them.
+  scope.view();
+  for (const pattern of patterns) pattern.scan(new Uint8Array(), () => {});
   return async (state, signal) => {
     const isNew = state.phase === "dead" || state.end.offset > scannedTo || state.pending;
     if (!isNew) return scope.undecidedFrom = undefined;

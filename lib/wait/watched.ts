@@ -10,7 +10,7 @@ export interface WatchedOptions {
 
 /** A job's last words come after it has gone: the recorder holds a line at the prompt for a while. */
 const LAST_WORDS_MS = 250;
-const JOB_POLL_MS = { least: 50, most: 1000 };
+const JOB_POLL_MS = { least: 50, most: 2000 };
 
 /** Nobody waits for what can no longer come: ends the wait when the watched command rules it out. */
 export function watchedCheck(scope: Scope, options: WatchedOptions): Check {

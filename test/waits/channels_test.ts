@@ -163,6 +163,14 @@ test("waits that keep starting and stopping the server see no false signal", asy
   await untilNothingRuns(box);
 });
 
+test("the server exits with its last session, whenever the relay got there", async (box) => {
+  for (let round = 0; round < 12; round++) {
+    const signal = AbortSignal.timeout(5 * round);
+    await channel("c", { stateDir: box.state }).wait({ signal }).catch(() => {});
+    await untilNothingRuns(box);
+  }
+});
+
 test("sockets have channels of their own", async (box) => {
   await box.json("--socket", "other", "signal", "c");
   await assertNoSignal(box);
