@@ -85,7 +85,7 @@ function gradeOf(evidence: Evidence): Grade {
 function whileReading(evidence: Evidence): Grade {
   const { job, tty, midLine, alternateScreen, line } = evidence;
   if (alternateScreen || midLine && (hidesTyping(tty) || asks(line))) return "polling";
-  if (midLine) return wording.isProgress(line) ? undefined : "ticking";
+  if (midLine) return wording.isStatus(line) ? undefined : "ticking";
   if (wording.isRequest(line)) return "polling";
   return job.busy || job.ticks || job.serves || wording.isBanner(line) ? undefined : "polling";
 }
@@ -95,7 +95,7 @@ function whileDrawn(evidence: Evidence): Grade {
   const { job, tty, line } = evidence;
   if (isFullScreen(evidence) || hidesTyping(tty)) return "polling";
   if (!asks(line)) {
-    if (wording.isProgress(line)) return undefined;
+    if (wording.isStatus(line)) return undefined;
     return job.timed || job.interest !== "polls" ? "ticking" : "polling";
   }
   return job.interest === "polls" && !job.timed && isRaw(tty) ? "blocked" : "polling";
@@ -106,11 +106,10 @@ function atLineStart(evidence: Evidence): Grade {
   const { job, tty, line, cursorHidden } = evidence;
   if (isFullScreen(evidence)) return "polling";
   if (wording.isRequest(line)) return job.serves ? undefined : "wording";
-  if (!isRaw(tty) || wording.isBanner(line) || wording.isProgress(line)) return undefined;
+  if (!isRaw(tty) || wording.isStatus(line)) return undefined;
   // A menu hides the cursor. A line editor with no prompt, such as bc's, shows only as raw mode.
-  const grade = cursorHidden ? job.timed ? "ticking" : "polling" : undefined;
-  const guess = job.interest === "selects" && job.alone ? "wording" : undefined;
-  return (grade ?? guess) && !job.serves ? grade ?? guess : undefined;
+  if (cursorHidden && !job.serves) return job.timed ? "ticking" : "polling";
+  return job.interest === "selects" && job.alone ? "wording" : undefined;
 }
 
 function byModes({ job, tty, midLine, unanswered }: Evidence): Grade {

@@ -25,7 +25,7 @@ const CONFIRMING_QUESTION = new RegExp(
 const PAGER = /^:$|\(END\)|--\s?More\s?--|\blines \d+-\d+|press (h for help or )?q to quit\)/i;
 const KEY_PRESS =
   /(press|hit) (<?(enter|return)>?|any key)(?!.*\b(stop|quit|exit|restart|re-?run))/i;
-const QUESTION = /([:：?？>›❯»]|[$#%] |[\])] )\s*$|^(\.{3}|\|) $|^\? \S/;
+const QUESTION = /([:：?？>›❯»]|[$#%] |[\])] )\s*$|^(\.{3}|\|) $|^\? \S|^press (any key|enter)/i;
 const REQUEST = /[?？]\s*$|^\W*(please |now )?(enter|type|choose|select|pick|paste)\b.*[:：]\s*$/i;
 const SHELL_PROMPT = /(?<![=\-'"(*!])[$#]\s*$|(?<!\d)%\s*$|[❯λ]\s*$|^➜ /;
 
@@ -51,5 +51,7 @@ export const wording = {
   isShellPrompt: (line: string): boolean => SHELL_PROMPT.test(line),
   /** What a server or a watcher says once it is up. */
   isBanner: (line: string): boolean => BANNER.test(line),
-  isProgress: (line: string): boolean => PROGRESS.test(line),
+  /** A banner or a sign of progress, and not something that is being typed behind a prompt. */
+  isStatus: (line: string): boolean =>
+    (BANNER.test(line) || PROGRESS.test(line)) && !/^[\w@:~/.>-]*[>$#] /.test(line),
 };
