@@ -74,6 +74,13 @@ export class SegmentWriter {
     return total;
   }
 
+  /** Someone has truncated or deleted the text under us, to free some disk perhaps. */
+  get wasCut(): boolean {
+    const { file, size } = this.#file(".log");
+    const found = file.statSync();
+    return found.size < size || found.nlink === 0;
+  }
+
   appendLines(bytes: Uint8Array, end: Position): void {
     this.#file(".log").append(bytes);
     if (end.offset - this.#indexedAt < LINE_INDEX_STRIDE) return;

@@ -100,7 +100,9 @@ export class JournalWriter {
     const limit = Math.min(MAX_COMMAND_TEXT_BYTES, this.#segmentBytes >> 3);
     const header = encode(`$ ${clip(escapeControls(firstLine(text)), limit)}\n`);
     const stored = { text: clip(text, limit), cwd };
-    attempt(() => this.#makeRoom(header.length + encodeCommandText(stored).length + COMMAND_BYTES));
+    attempt(() =>
+      this.#makeRoom(header.length + encodeCommandText(stored).length + COMMAND_BYTES, 3)
+    );
     const { offset, lines } = this.end;
     const command: Command = {
       id: ++this.lastCommand,
@@ -151,15 +153,22 @@ export class JournalWriter {
     this.append(bytes.subarray(cut), lines - firstHalf);
   }
 
-  #makeRoom(bytes: number): void {
-    if (this.#current.bytes + bytes > this.#segmentBytes) {
+  /** @param files How many files the bytes go to, each of which may start a new block. */
+  #makeRoom(bytes: number, files = 2): void {
+    if (this.#current.wasCut) {
+      // A new segment leaves a hole, where writing on would shift the numbers or go nowhere.
+      makeFolder(this.folder);
+      writePrivate(`${this.folder}/${FORMAT_FILE}`, "");
+      this.#rotate();
+    } else if (this.#current.bytes + bytes > this.#segmentBytes) {
       if (this.end.offset > this.newestSegment) this.#rotate();
       // Only a recording fills a segment that has no text: a full-screen program's, say.
       else if (this.#current.bytes > this.#segmentBytes) this.#current.trimCast();
     }
     const { maxBytes } = this.options;
-    // The margin is for the state files, the folders, and the blocks that this write may start.
-    const budget = maxBytes - Math.max(28 * KIB, maxBytes / 64) - this.#current.diskBytes - bytes;
+    // The margin is for the state files and the folders.
+    const margin = Math.max(16 * KIB, maxBytes / 64) + files * allocated(1);
+    const budget = maxBytes - margin - this.#current.diskBytes - bytes;
     while (maxBytes > 0 && this.#sealedBytes > budget && this.#sealed.length > 0) {
       const { segment, diskBytes } = this.#sealed.shift()!;
       this.#sealedBytes -= diskBytes;
@@ -174,8 +183,10 @@ export class JournalWriter {
     const { segment, diskBytes } = this.#current;
     this.#current.close();
     this.#current = next;
-    this.#sealed.push({ segment, diskBytes });
-    this.#sealedBytes += diskBytes;
+    if (segment.stem !== next.segment.stem) {
+      this.#sealed.push({ segment, diskBytes });
+      this.#sealedBytes += diskBytes;
+    }
     for (const open of this.open) {
       open.slot = attempt(() => next.addCommand(open.command, open.text));
     }

@@ -53,7 +53,10 @@ export class Wire<Incoming, Outgoing> {
     this.close();
   }
 
-  /** Resolves once written. A failure closes the socket, which `receive` then reports. */
+  /**
+   * Resolves once written. A write fails only when the other end has gone, which `receive` reports
+   * after it has read that end's last words.
+   */
   send(message: Outgoing): Promise<void> {
     const bytes = encode(JSON.stringify(message) + "\n");
     this.unwritten++;
@@ -62,7 +65,7 @@ export class Wire<Incoming, Outgoing> {
         done += await this.connection.write(bytes.subarray(done));
       }
       this.unwritten--;
-    }).catch(() => this.close());
+    }).catch(() => {});
   }
 
   close(): void {

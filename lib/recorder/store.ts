@@ -89,7 +89,13 @@ export class Store {
   }
 
   save(): void {
-    attempt(() => this.#file.write(this.#stored()));
+    try {
+      this.#file.write(this.#stored());
+    } catch {
+      // A full disk won't let the file grow, and it is the gaps of a full disk that grow it.
+      this.#mergeGaps(2);
+      attempt(() => this.#file.write(this.#stored()));
+    }
   }
 
   /** Saves first, so that nobody is told what a restart would forget. */
@@ -108,11 +114,7 @@ export class Store {
       return;
     }
     gaps.push({ reason, from: end, to: end, since, bytes });
-    if (gaps.length > KEPT_GAPS) {
-      // Old gaps merge into one wider stretch, rather than being forgotten.
-      const oldest = gaps.shift()!;
-      gaps[0] = { ...oldest, to: gaps[0]!.to, bytes: undefined };
-    }
+    this.#mergeGaps(KEPT_GAPS);
     this.save();
   }
 
@@ -124,6 +126,15 @@ export class Store {
   noteDelivery(token: string, result: number | Mark | null): void {
     const others = this.resume.deliveries.filter(([known]) => known !== token);
     this.resume.deliveries = [...others.slice(1 - KEPT_DELIVERIES), [token, result]];
+  }
+
+  /** Old gaps merge into one wider stretch, rather than being forgotten. */
+  #mergeGaps(most: number): void {
+    const { gaps } = this.state;
+    while (gaps.length > most) {
+      const oldest = gaps.shift()!;
+      gaps[0] = { ...oldest, to: gaps[0]!.to, bytes: undefined };
+    }
   }
 
   #stored(): Stored<Resume> {

@@ -23,8 +23,10 @@ export interface Membership {
  * Every process that these terminals started. A daemon leaves the session and the family, and may
  * clear or overwrite its environment, so a limit that it inherits marks it as well. No test here
  * rests on a pid alone, which could have been reused.
+ *
+ * @param unmarked Remembers who bears no mark, which saves a repeated search most of its reading.
  */
-export function membersOf(terminals: Membership[]): ProcessInfo[] {
+export function membersOf(terminals: Membership[], unmarked = new Set<string>()): ProcessInfo[] {
   const processes = allProcesses();
   const sessions = new Set(
     terminals.map(({ state }) => state.processes.pane).filter(({ pid, started }) =>
@@ -33,12 +35,17 @@ export function membersOf(terminals: Membership[]): ProcessInfo[] {
   );
   const markers = new Set(terminals.map(({ folder }) => String(markerFor(folder))));
   const variables = new Set(terminals.map(({ folder }) => `PAIRMUX_INSIDE=${folder}`));
-  return withDescendants(processes, ({ pid, session }) => {
-    if (sessions.has(session)) return true;
+  const isMarked = (pid: number): boolean => {
     const limit = /^Max file locks +(\d+)/m.exec(readProc(`${pid}/limits`) ?? "")?.[1] ?? "";
     const environment = environmentOf(pid);
     if (environment.includes(`${SERVER_MARKER}=1`)) return false;
     return markers.has(limit) || environment.some((entry) => variables.has(entry));
+  };
+  return withDescendants(processes, ({ pid, session, started }) => {
+    const key = `${pid}:${started}`;
+    if (sessions.has(session) || !unmarked.has(key) && isMarked(pid)) return true;
+    unmarked.add(key);
+    return false;
   }).filter(({ pid }) => pid !== Deno.pid);
 }
 

@@ -2,7 +2,7 @@ import type { TerminalState } from "../protocol/state.ts";
 import { isAlive, type ProcessInfo, signalProcess } from "../system/processes.ts";
 import { poll, within } from "../system/time.ts";
 import { runTmux } from "../tmux/client.ts";
-import { sessionTarget } from "../tmux/names.ts";
+import { killSession, sessionName } from "../tmux/names.ts";
 import { tmuxCommand } from "../tmux/server.ts";
 import type { Home } from "./home.ts";
 import { membersOf } from "./members.ts";
@@ -11,6 +11,7 @@ import { hasRecorder } from "./stored_state.ts";
 const TERM_GRACE_MS = 2000;
 const HANGUP_GRACE_MS = 300;
 const KILL_GRACE_MS = 1000;
+const TMUX_PATIENCE_MS = 500;
 
 /** Ends terminals and every process that they started. Returns the processes that survived. */
 export async function terminate(home: Home, states: TerminalState[]): Promise<ProcessInfo[]> {
@@ -19,6 +20,7 @@ export async function terminate(home: Home, states: TerminalState[]): Promise<Pr
   const shells = states.flatMap(({ processes }) => processes.shell ?? []).filter(isAlive);
   const frame = new Set([...panes, ...shells].map(({ pid }) => pid));
   const signalled = new Map<number, ProcessInfo>();
+  const unmarked = new Set<string>();
 
   /** Signals each member once, also those born meanwhile, until none is left or time is up. */
   const sweep = (signal: Deno.Signal, graceMs: number, spared: Set<number>): Promise<unknown> => {
@@ -28,7 +30,9 @@ export async function terminate(home: Home, states: TerminalState[]): Promise<Pr
         // A member that was known only by its parent is still one when that parent has gone.
         const remembered = [...signalled.values()].filter(isAlive);
         if (remembered.some(({ pid }) => told.has(pid)) && signal !== "SIGKILL") return false;
-        const left = [...remembered, ...membersOf(terminals)].filter(({ pid }) => !spared.has(pid));
+        const left = [...remembered, ...membersOf(terminals, unmarked)].filter(({ pid }) =>
+          !spared.has(pid)
+        );
         for (const process of left.filter(({ pid }) => !told.has(pid))) {
           told.add(process.pid);
           signalled.set(process.pid, process);
@@ -47,6 +51,7 @@ export async function terminate(home: Home, states: TerminalState[]): Promise<Pr
   await sweep("SIGKILL", KILL_GRACE_MS, wrappers);
   await closePanes(home, states.filter(hasRecorder));
   for (const pane of panes) signalProcess(pane, "SIGKILL");
+  await closeLeftSessions(home, states);
   return [...signalled.values()].filter(isAlive);
 }
 
@@ -58,19 +63,30 @@ async function closePanes(home: Home, states: TerminalState[]): Promise<void> {
   if (await gone(states.every(({ processes }) => processes.pane.started) ? HANGUP_GRACE_MS : 0)) {
     return;
   }
-  for (const { name } of states.filter(hasRecorder)) {
-    // Abbreviated, as the full name is an alias that refuses.
-    const command = ["kill-sess", "-t", sessionTarget(name)];
-    await within(
-      HANGUP_GRACE_MS,
-      async (signal) => await runTmux(tmuxCommand(home), [command], signal),
-    )
-      .catch(() => {});
-  }
+  await Promise.all(states.filter(hasRecorder).map(({ name }) => askTmux(home, killSession(name))));
   if (await gone(KILL_GRACE_MS)) return;
   for (const { processes } of states) {
     signalProcess(processes.supervisor, "SIGKILL");
     signalProcess(processes.recorder, "SIGKILL");
   }
   await gone(HANGUP_GRACE_MS);
+}
+
+/** A session outlives its terminal if someone has opened another window in it. */
+async function closeLeftSessions(home: Home, states: TerminalState[]): Promise<void> {
+  if (states.length === 0) return;
+  const listed = await askTmux(home, ["list-panes", "-aF", "#{session_name} #{pane_pipe}"]);
+  const panes = new Set(listed.split("\n"));
+  for (const { name } of states) {
+    // A pane with a pipe is the name's next terminal.
+    const has = (piped: number): boolean => panes.has(`${sessionName(name)} ${piped}`);
+    if (has(0) && !has(1)) await askTmux(home, killSession(name));
+  }
+}
+
+/** Signals do the real work, so a tmux that is gone, stopped or missing is no obstacle. */
+async function askTmux(home: Home, command: string[]): Promise<string> {
+  const ask = async (signal: AbortSignal): Promise<string> =>
+    await runTmux(tmuxCommand(home), [command], signal);
+  return await within(TMUX_PATIENCE_MS, ask).catch(() => "") ?? "";
 }

@@ -1,6 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import {
   assertError,
+  filesUnder,
   folderOf,
   gate,
   ifAble,
@@ -131,4 +132,20 @@ test("input past a stated limit is refused by name, under a cap on memory and CP
   ];
   for (const [line, limit] of rows) assertError(await capped(line), "E_BAD_ARGS", limit);
   assertFields(await box.json("log", "t"), { output: undefined });
+});
+
+test("a live journal that someone cuts or deletes keeps its numbers, and `lost` says what went", async (box) => {
+  await box.run("seq 9", "--create");
+  const text = filesUnder(folderOf(box)).find((path) => path.endsWith(".log"));
+  Deno.truncateSync(text, "$ seq 9\n1\n2\n3".length);
+  const cut = { output: "1\n2", exit_code: 0, lost: [{ reason: "damaged", lines: "4:10" }] };
+  assertFields(await box.json("log", "t", "--cmd", 1), cut);
+  assertFields(await box.run("echo next"), { output: "next", lost: undefined });
+  assertFields(await box.json("log", "t", "--cmd", 1), cut);
+  assertFields(await box.json("log", "t", "--grep", "next"), { output: "12:next" });
+
+  Deno.removeSync(`${folderOf(box)}/journal`, { recursive: true });
+  assertFields(await box.run("echo last"), { output: "last", lost: undefined });
+  const { output, lost } = await box.json("log", "t", "--grep", ".");
+  assertEquals([output, lost[0].lines], ["14:last", "1:12"]);
 });

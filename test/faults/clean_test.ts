@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import { identify } from "../../lib/system/processes.ts";
+import { identify, processInfo } from "../../lib/system/processes.ts";
 import {
   assertError,
   editState,
@@ -21,6 +21,7 @@ const ESCAPES = {
   deaf: `sh -c 'trap "" TERM HUP; exec sh stay deaf' &`,
   stopped: `sh -c 'echo $$ >stopped; kill -STOP $$' &`,
   phoenix: `sh -c 'trap "setsid sh stay reborn & exit" TERM; echo $$ >phoenix; sleep 900 & wait' &`,
+  window: `"\${PAIRMUX_TMUX:-tmux}" new-window -d -c "$PWD" 'exec sh stay window'`,
   front: "sh stay front",
 };
 
@@ -35,7 +36,10 @@ test("kill ends every process that the terminal started, and no other", async (b
   const spared = await find(["neighbour", "outsider"]);
 
   assertFields(await box.json("kill", "t"), { status: "killed", survivors: undefined });
-  assertEquals(doomed.filter(isAlive), []);
+  // tmux hangs up the window's process, which may take it a moment to notice.
+  const window = doomed.at(-2);
+  assertEquals(doomed.filter((process) => process !== window && isAlive(process)), []);
+  await eventually(() => !isAlive(window));
   assertEquals(spared.filter(isAlive), spared);
   assert(!exists(`${box.work}/went-on`));
   assertFields(await box.json("peek", "t"), { status: "dead" });
@@ -138,4 +142,25 @@ test("terminals whose state dir was deleted hang up, and free their names", asyn
   await box.json("kill", "t");
   await untilNothingRuns(box);
   assert(!isAlive(job));
+});
+
+test("where nothing reaps orphans, as in a bare container, zombies count as gone", async (box) => {
+  const idleInit =
+    "import ctypes, subprocess, sys, time; ctypes.CDLL(None).prctl(36, 1, 0, 0, 0); " +
+    "subprocess.run(sys.argv[1:]); time.sleep(900)";
+  const daemon = "(setsid sh -c 'echo $$ >job; exec sleep 900' &)";
+  box.spawn(["python3", "-c", idleInit, box.bin, "run", "t", daemon, "--create"], {
+    stdout: "null",
+    stderr: "null",
+  });
+  const job = await processIn(box, "job");
+  assertFields(await box.json("kill", "t"), { status: "killed", survivors: undefined });
+  assertEquals(processInfo(job.pid).state, "Z");
+  assertFields(await box.run("echo ok", "--create"), { output: "ok" });
+}, { needs: ["python3"] });
+
+test("a server that was started from inside a terminal outlives that terminal's kill", async (box) => {
+  await box.run(`${box.bin} --socket inner new --name t`, "--create");
+  assertFields(await box.json("kill", "--all"), { status: "killed" });
+  assertFields(await box.run("echo ok", "--socket", "inner"), { output: "ok", lost: undefined });
 });
