@@ -6,7 +6,7 @@ import { commandList, serverEnvironment } from "../tmux/client.ts";
 import { type ServerPlace, startingCommand } from "../tmux/server.ts";
 
 const MOST_TRIES = 20;
-const RELEASE_MS = 500;
+const RELEASE_MS = 300;
 
 /**
  * Keeps the tmux server running, and tells when it is lost. It is a client that opens a session,

@@ -39,7 +39,7 @@ const REPEATED = [
 ];
 
 /** Channels need a moment to arm, however short the deadline. */
-const SHORTEST_ARMING_MS = 2000;
+const SHORTEST_ARMING_MS = 1400;
 /** Past the deadline, a recorder gets this long to say what was printed last. */
 const LAST_WORD_MS = 200;
 
