@@ -1,4 +1,5 @@
 import { attempt, openPrivate, padded, writeAt } from "../system/files.ts";
+import { encode, NEWLINE } from "../system/text.ts";
 
 /** The shell's own word on the last command file that it took up. */
 export interface ShellStatus {
@@ -7,7 +8,8 @@ export interface ShellStatus {
   code?: number;
 }
 
-const EMPTY_PAGE = padded("");
+const SPACE = 0x20;
+const EMPTY_PAGE = padded("").fill(SPACE);
 
 /**
  * The two files through which a command reaches the shell and its status comes back. They keep
@@ -28,7 +30,11 @@ export class CommandSlot {
   }
 
   put(script: string): void {
-    const bytes = padded(script);
+    // Padded with spaces: to zsh each empty line is a command, and costs system calls.
+    const text = encode(script);
+    const bytes = new Uint8Array(Math.max(text.length + 1, EMPTY_PAGE.length)).fill(SPACE);
+    bytes.set(text);
+    bytes[bytes.length - 1] = NEWLINE;
     writeAt(this.#command, bytes, 0);
     if (bytes.length < this.#size) this.#command.truncateSync(bytes.length);
     this.#size = bytes.length;

@@ -4,7 +4,7 @@
  */
 import { clip, escapeControls } from "../system/text.ts";
 import type { ShellKind } from "./kinds.ts";
-import { quote } from "./quote.ts";
+import { quote, quoteLong } from "./quote.ts";
 
 /**
  * The line that runs the command file, and the keys that put it in place of whatever is typed and
@@ -47,7 +47,7 @@ export function commandFile(kind: ShellKind, file: CommandFile): string {
   }
   const readsStatus = previousCode !== 0 && /\$\{?(\?|status\b)/.test(command);
   const restore = readsStatus ? `_pm_return ${previousCode} && :; ` : "";
-  const [begin, script] = [`_pm_begin ${serial} ${quote(shown)}`, quote(restore + text)];
+  const [begin, script] = [`_pm_begin ${serial} ${quote(shown)}`, quoteLong(restore + text)];
   const [before, run, after] = {
     bash: [
       `${begin} ${script}${setsErrorTrap(command) ? " && _pm_follow_traps" : ""}`,

@@ -102,21 +102,44 @@ function _pm_wrap -a name open close
     set -l inner _pm_prompt_$_pm_wraps
     functions -c $name $inner
     function $name -d pairmux -V name -V inner -V open -V close
-        set -l text ($inner $argv | string replace -ra '\e]7771;[^\a]*\a' '' | string collect)
-        test -n "$text" -o $name = fish_prompt; or return
-        printf '%s%s\a%s%s%s\a' $_pm_osc $open "$text" $_pm_osc $close
+        set -l rows ($inner $argv)
+        if not set -q rows[1]
+            test $name = fish_prompt; or return
+            set rows ''
+        else if string match -q '*]7771;*' -- $rows
+            set rows (string replace -ra '\e]7771;[^\a]*\a' '' -- $rows)
+        end
+        set rows[1] $_pm_osc$open\a$rows[1]
+        set rows[-1] $rows[-1]$_pm_osc$close\a
+        printf '%s\n' $rows
     end
+end
+
+# Where each prompt function was defined. One pipe for all three: pipes are dear in fish.
+function _pm_prompt_origins
+    for name in fish_prompt fish_right_prompt fish_mode_prompt
+        functions --details --verbose $name
+    end | read -gz _pm_origins
 end
 
 function _pm_prompt --on-event fish_prompt
     set -q _pm_owed[1]; and _pm_finish $_pm_owed
     set -g _pm_owed
-    _pm_wrap fish_prompt prompt ready
-    _pm_wrap fish_right_prompt aside shown
-    _pm_wrap fish_mode_prompt aside shown
+    set -l before $_pm_origins
+    _pm_prompt_origins
+    if test "$before" != "$_pm_origins"
+        _pm_wrap fish_prompt prompt ready
+        _pm_wrap fish_right_prompt aside shown
+        _pm_wrap fish_mode_prompt aside shown
+        _pm_prompt_origins
+    end
     for mode in default insert visual replace
         bind -M $mode \x1d _pm_submit
     end
+end
+
+# Nothing shows the pane's title, and making one takes longer than a short command.
+function fish_title
 end
 
 functions -q fish_greeting; and set -g fish_greeting ''

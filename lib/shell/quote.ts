@@ -3,6 +3,11 @@ export function quote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
+/** As `quote`, in one piece: bash takes quadratic time over a word of many pieces. */
+export function quoteLong(text: string): string {
+  return `"${text.replace(/[\\"$`]/g, "\\$&")}"`;
+}
+
 /** Quotes text as one word for fish, where a backslash is special inside single quotes. */
 export function quoteFish(text: string): string {
   return `'${text.replace(/[\\']/g, "\\$&")}'`;
