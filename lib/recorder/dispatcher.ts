@@ -56,7 +56,7 @@ export class Dispatcher {
 
   /** Waits for the shell's prompt, for a limited time. Says whether it is there. */
   async untilPrompt(until: number, signal?: AbortSignal): Promise<boolean> {
-    const { store: { state, changes }, shell, pane, transcript } = this.parts;
+    const { store: { state, changes }, shell, pane } = this.parts;
     const settled = (): boolean => shell.ready || state.phase !== "idle";
     const patience = shell.prompts === this.#unmarkedPrompt
       ? UNMARKED_PATIENCE_MS
@@ -66,7 +66,6 @@ export class Dispatcher {
       if (Date.now() - state.lastActivity < patience || !pane.shellIsReading) continue;
       // Its prompt has lost our marks, or it is in the middle of a line that we didn't see.
       shell.dirty ||= shell.awaited === "line";
-      transcript.shaper.discardPending();
       shell.atPrompt();
       this.#unmarkedPrompt = shell.prompts;
     }
@@ -146,7 +145,11 @@ export class Dispatcher {
     const { store: { state, resume }, shell, pane, transcript } = this.parts;
     const { shaper } = transcript;
     const reachPrompt = async (): Promise<void> => {
-      const reached = await this.untilPrompt(startBy, signal) && Date.now() < startBy;
+      // A command that was running at the last look may have ended while that was being told.
+      do await this.untilPrompt(startBy, signal); while (
+        !shell.ready && state.phase === "idle" && Date.now() < startBy
+      );
+      const reached = shell.ready && Date.now() < startBy;
       if (state.mode === "sentinel" && state.phase === "idle" && pane.hasForegroundJob) {
         shell.onHeldTooLong();
         if (state.phase === "idle") this.parts.commands.begin(transcript.lastLine);
@@ -161,8 +164,7 @@ export class Dispatcher {
     const halfTyped = unfinished && !(shared && Date.now() - state.lastActivity < FLOWING_MS);
     // busybox asks where the cursor is at every prompt, and reads the answers itself.
     const answered = shaper.queries !== shell.queries && !pane.shellIsBusybox;
-    if (halfTyped && !shell.dirty && !answered && shared) shaper.flush();
-    else if (halfTyped) shaper.discardPending();
+    if (unfinished && !shared) shaper.discardPending();
     transcript.release();
     // fish's key replaces the whole line, and needs no help.
     if ((shell.dirty || halfTyped || answered) && resume.shell !== "fish") {

@@ -224,8 +224,10 @@ export class ShellWatch {
       this.lastCode = code ?? 0;
       return store.commit();
     }
-    transcript.shaper.discardPending();
-    const abandoned = !pane.shellHasChildren ? transcript.held.at(-1) : undefined;
+    const shared = pane.shellHasChildren;
+    if (shared) transcript.shaper.flush();
+    else transcript.shaper.discardPending();
+    const abandoned = shared ? undefined : transcript.held.at(-1);
     transcript.release((lines) =>
       lines.filter((line) => line !== abandoned && !line.endsWith("^C"))
     );

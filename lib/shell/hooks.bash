@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2154
+# shellcheck shell=bash disable=SC2016,SC2154,SC2119,SC2120
 # pairmux's hooks for bash 4.4 and newer. The lines before these set _pm_nonce, _pm_dir and, when
 # the user's rc is still to be loaded, _pm_rc. Everything is defined before that rc runs, so that
 # its aliases can't reach in.
@@ -73,8 +73,11 @@ _pm_error() {
   builtin export -n _pm_status _pm_last
   if [[ $- == *e* && $BASHPID == "$$" ]]; then
     _pm_finish "$1"
-    builtin trap - INT
+    # bash 4.4 dies of the signal after this reset, so it is made only if there is a trap to clear.
+    [[ -z $(builtin trap -p INT) ]] || builtin trap - INT
     builtin kill -INT $$
+    # It also acts on the signal only in a loop.
+    for _ in 1 2; do :; done
   fi
   return 0
 }
@@ -100,6 +103,7 @@ _pm_follow_traps() {
   _pm_following=1
   builtin export -n _pm_following
   # shellcheck disable=SC2317
+  # shellcheck disable=SC2064
   function trap {
     builtin trap "$@" || return
     { [[ $BASHPID != "$$" ]] || _pm_guard_errexit; } 2>/dev/null
@@ -133,6 +137,16 @@ _pm_arm() {
   fi
 }
 
+# Readline writes a prompt's last row apart from the others, and redraws it alone.
+_pm_mark_last_row() {
+  local last=${PS1##*\\n} above
+  last=${last##*$'\n'} above=${PS1%"$last"}
+  # A newline inside a substitution is no place for a mark.
+  [[ -z $above || $above == *[\$\`]* && $last == *[\)\}\`]* ]] && return
+  if [[ $above == *$'\n' ]]; then above=${above%?}; else above=${above%??}; fi
+  PS1=$above$break'\n'$aside$last
+}
+
 # Runs last at each prompt, when the user's hooks have built theirs. The marks are references to
 # unexported variables, so a printed or inherited PS1 holds none.
 _pm_prompt() {
@@ -140,7 +154,7 @@ _pm_prompt() {
   local open='\[${_pm_open:+$(_pm_finish "$?")}${_pm_osc}prompt;$?${_pm_bel}\]'
   # Our own line stays out of the history, so only a person's costs this fork.
   local typed='${_pm_osc}typed${_pm_history[HISTCMD]-$(_pm_typed 2>/dev/null)}${_pm_bel}'
-  local break='\[${_pm_osc}break${_pm_bel}\]' aside='\[${_pm_osc}aside${_pm_bel}\]' last
+  local break='\[${_pm_osc}break${_pm_bel}\]' aside='\[${_pm_osc}aside${_pm_bel}\]'
   [[ -n ${_pm_readonly-} ]] || _pm_finish "$status"
   _pm_ended=''
   _pm_history=([HISTCMD]='')
@@ -149,13 +163,7 @@ _pm_prompt() {
   [[ $PS2 == "$more"*"$close" ]] || PS2=${PS2//"$more"/} PS2=$more${PS2//"$close"/}$close
   if [[ $PS1 != "$open"*"$close" ]]; then
     PS1=${PS1//"$open"/} PS1=${PS1//"$close"/} PS1=${PS1//"$break"/} PS1=${PS1//"$aside"/}
-    # Readline writes the last row apart from the others, and redraws it alone.
-    last=${PS1##*\\n} last=${last##*$'\n'}
-    if [[ $last != "$PS1" && $last != *[\)\}\`\'\"]* || $last != "$PS1" && ${PS1%"$last"} != *[\$\`]* ]]; then
-      PS1=${PS1%"$last"}
-      if [[ $PS1 == *$'\n' ]]; then PS1=${PS1%?}; else PS1=${PS1%??}; fi
-      PS1=$PS1$break'\n'$aside$last
-    fi
+    _pm_mark_last_row
     PS1=$open$PS1$close
   fi
   builtin export -n PS0 PS1 PS2 _pm_osc _pm_bel _pm_open

@@ -140,6 +140,8 @@ if [[ -n ${_pm_rc-} ]]; then
 fi
 # Or `exit` would be ignored the first time, beside a background job.
 \unsetopt check_jobs
+# News of a job waits for the next prompt, as in bash.
+\unsetopt notify
 zshaddhistory_functions+=(_pm_keep_out_of_history)
 # With no line editor, those keys come as a command.
 \alias $'\x1d''=\. "$_pm"'

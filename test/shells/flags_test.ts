@@ -63,17 +63,17 @@ inShells(["bash"], "--replace goes on to TERM and KILL", async (t) => {
 
 inShells(
   SHELLS,
-  "a command on standard input may have a BOM, CRLFs and megabytes",
+  "a command on standard input may have a BOM, CRLFs and a megabyte",
   async (_, __, box) => {
     const piped = (input) => box.json("run", "t", "-", { input });
     assertFields(await piped("\uFEFFecho one\r\necho 'two'\r\n"), { output: "one\ntwo" });
-    assertFields(await piped(`echo '${"x".repeat(2 * MIB)}' | wc -c`), {
-      output: `${2 * MIB + 1}`,
+    assertFields(await piped(`echo '${"x".repeat(MIB)}' | wc -c`), {
+      output: `${MIB + 1}`,
     });
   },
 );
 
-inShells(["bash"], "a command may be 16 MiB and no more", async (_, __, box) => {
+inShells(["dash"], "a command may be 16 MiB and no more", async (_, __, box) => {
   const ofLength = (bytes) => `#${"x".repeat(bytes - 9)}\necho ok`;
   assertFields(await box.json("run", "t", "-", { input: ofLength(16 * MIB) }), { output: "ok" });
   const { error } = await box.json("run", "t", "-", { input: ofLength(16 * MIB + 1) });

@@ -76,8 +76,7 @@ inShells(["bash"], "what a prompt hook prints is not taken for a command", async
 const TICKS = 20_000;
 
 async function runBesideFlood(t) {
-  const count = `while [ $i -lt ${TICKS} ]; do i=$((i+1)); echo tick-$i; done`;
-  await t.run(`sh -c 'i=0; ${count}; : >ended' &`);
+  await t.run(`sh -c 'i=0; while [ $i -lt ${TICKS} ]; do i=$((i+1)); echo tick-$i; done' &`);
   const expected = [];
   for (let round = 0; round < 25; round++) {
     assertFields(await t.run(`echo r${round}; sh -c 'exit ${round}'`), { exit_code: round });
@@ -89,5 +88,5 @@ async function runBesideFlood(t) {
   assertEquals(lines.length - expected.length, TICKS);
 }
 
-inShells(["bash", "zsh", "dash"], "no line of a flooding job is lost", runBesideFlood);
+inShells(["bash", "zsh", "dash", "fish"], "no line of a flooding job is lost", runBesideFlood);
 inShells(["bash", "zsh"], "nor is one lost to a tall prompt", runBesideFlood, { rc: PROMPTS });
