@@ -16,6 +16,13 @@ import { assertFields, exists, ROOT, test, which } from "../support/sandbox.ts";
 const STRANGER = { uid: 54321, gid: 54321 };
 const CAN_SWITCH_USER = ifAble("act as another user", ["sh", "-c", '[ "$(id -u)" = 0 ]']);
 const HIDING_PROC = ["unshare", "-m", "sh", "-c", 'mount -t tmpfs none /proc && exec "$@"', "sh"];
+/** Some builds of tmux and bash need /proc themselves, to find their libraries. */
+const CAN_HIDE_PROC = ifAble("run tmux and bash with /proc hidden", [
+  ...HIDING_PROC,
+  "sh",
+  "-c",
+  '"${PAIRMUX_TMUX:-tmux}" -V && bash -c :',
+]);
 
 /** Installs the program where any user can run it, and returns its path. */
 async function publicBuild(box) {
@@ -195,7 +202,7 @@ test("with no /proc a terminal still runs commands, and can be killed", async (b
   assertFields(await blind("kill", "t"), { status: "killed" });
   await untilNothingRuns(box);
   assert(!isAlive(job));
-}, ifAble("hide /proc", [...HIDING_PROC, "true"]));
+}, CAN_HIDE_PROC);
 
 test("doctor passes on a sound machine, leaves nothing behind, and names a bad rc file", async (box) => {
   const { data, ...reply } = await box.json("doctor");
