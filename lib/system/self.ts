@@ -1,4 +1,6 @@
 /** How this program was started, and so how to start it again. */
+import { PairmuxError } from "./errors.ts";
+import { attempt, findProgram } from "./files.ts";
 
 const DENO_FLAGS = ["run", "-A", "-q", "--v8-flags=--max-semi-space-size=1"];
 const BUNDLE_FLAGS = ["--no-config", "--no-lock", "--no-npm", "--no-remote"];
@@ -7,15 +9,29 @@ function pathOf(url: string | URL): string {
   return decodeURIComponent(new URL(url).pathname);
 }
 
+/** With no /proc, `Deno.execPath()` panics. An installed bundle has its Deno beside it. */
+function denoPath(): string {
+  if (Deno.build.os !== "linux" || attempt(() => Deno.lstatSync("/proc/self/exe"))) {
+    return Deno.execPath();
+  }
+  const found = findProgram(pathOf(new URL("deno", Deno.mainModule)), undefined) ??
+    findProgram("deno", Deno.env.get("PATH"));
+  if (found) return found;
+  throw new PairmuxError(
+    "E_STATE",
+    "cannot find Deno without /proc: mount it, or put deno on PATH",
+  );
+}
+
 /** The command line of the pairmux program, which as a library we are not. */
 export function selfCommand(): string[] {
   // The build names the entry so: Deno 1.41, which CI compiles with, has no other tell.
   if (Deno.mainModule.endsWith("/compiled.js")) return [Deno.execPath()];
   if (import.meta.url.endsWith(".js")) {
-    return [Deno.execPath(), ...DENO_FLAGS, ...BUNDLE_FLAGS, pathOf(Deno.mainModule)];
+    return [denoPath(), ...DENO_FLAGS, ...BUNDLE_FLAGS, pathOf(Deno.mainModule)];
   }
   const root = pathOf(new URL("../..", import.meta.url));
-  return [Deno.execPath(), ...DENO_FLAGS, "--config", `${root}deno.json`, `${root}main.ts`];
+  return [denoPath(), ...DENO_FLAGS, "--config", `${root}deno.json`, `${root}main.ts`];
 }
 
 /** The caller's environment, as it was before our launcher set things for Deno. */
