@@ -13,6 +13,11 @@ export function paneTarget(terminal: string): string {
   return `${sessionTarget(terminal)}:{start}.{top-left}`;
 }
 
+/** Abbreviated, as the full name is an alias that refuses. */
+export function killSession(terminal: string): string[] {
+  return ["kill-sess", "-t", sessionTarget(terminal)];
+}
+
 /** Keeps text as text where tmux expands formats. */
 export function escapeFormats(text: string): string {
   return text.replaceAll("#", "##");
