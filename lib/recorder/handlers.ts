@@ -7,9 +7,11 @@ import { runTmux } from "../tmux/client.ts";
 import { paneTarget } from "../tmux/names.ts";
 import { metExitingServer, serverIsUp } from "../tmux/server.ts";
 import type { Cast } from "./cast.ts";
-import { Dispatcher, type InputParts } from "./dispatcher.ts";
+import { Dispatcher } from "./dispatcher.ts";
+import type { InputParts } from "./parts.ts";
 import { Sender } from "./sender.ts";
 import type { Handlers } from "./server.ts";
+import { ShellPrompt } from "./shell_prompt.ts";
 
 const TMUX_PATIENCE_MS = 3000;
 /** Read notes stay a little longer, for a listener that has yet to see them. */
@@ -19,8 +21,9 @@ const KEPT_READ_NOTES = 4;
 export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers {
   const { store, transcript, prompts, redactor } = parts;
   const { state, spec } = store;
-  const dispatcher = new Dispatcher(parts);
-  const sender = new Sender(parts, dispatcher);
+  const shellPrompt = new ShellPrompt(parts);
+  const dispatcher = new Dispatcher(parts, shellPrompt);
+  const sender = new Sender(parts, shellPrompt);
   const tmux = async (command: string, args: string[]): Promise<string> => {
     const commands = [[command, "-t", paneTarget(state.name), ...args]];
     const output = await within(TMUX_PATIENCE_MS, async (signal) => {

@@ -1,7 +1,7 @@
 import { classify, type Evidence, mayBePrompt, QUIET_MS } from "../prompt/classify.ts";
 import type { Foreground } from "../prompt/foreground.ts";
 import { type TtyModes, ttyModes } from "../prompt/tty_modes.ts";
-import type { Parts } from "./shell_watch.ts";
+import type { Parts } from "./parts.ts";
 
 const PROMPT_CHARACTERS = 300;
 

@@ -3,10 +3,9 @@ import type { Foreground } from "../prompt/foreground.ts";
 import type { TtyModes } from "../prompt/tty_modes.ts";
 import type { Prompt } from "../protocol/state.ts";
 import { after, sleep } from "../system/time.ts";
-import { Fence } from "./fence.ts";
+import type { Parts } from "./parts.ts";
 import { QuietSpell } from "./prompt_evidence.ts";
 import { Questions } from "./questions.ts";
-import type { Parts } from "./shell_watch.ts";
 
 export interface PromptHooks {
   /** Someone is waiting, so a silent program is worth looking at again and again. */
@@ -26,7 +25,6 @@ const SECOND_LOOK_MS = 40;
 export class PromptWatch {
   current: Prompt | undefined;
   lastInput = 0;
-  readonly #fence: Fence;
   readonly #questions: Questions;
   /** What has been sent since the last output. */
   #silentInput: "keys" | "line" | undefined;
@@ -38,18 +36,12 @@ export class PromptWatch {
   #isTyping = false;
 
   constructor(readonly parts: Parts, readonly hooks: PromptHooks) {
-    this.#fence = new Fence(parts.pane);
     this.#questions = new Questions(parts.store);
   }
 
   /** The tty's modes, if they have been read since the last activity. */
   get tty(): TtyModes | undefined {
     return this.#spell?.tty;
-  }
-
-  /** Must see each chunk first. True if it is our own fence, and so not output. */
-  takeFence(chunk: Uint8Array): boolean {
-    return this.#fence.take(chunk);
   }
 
   onOutput(): void {
@@ -156,7 +148,7 @@ export class PromptWatch {
     if ((prompt || evidence.tty) && this.hooks.rehook(evidence.job, evidence.tty)) return undefined;
     if (!prompt || this.current) return prompt;
     // On a busy machine the program may have answered, or have input coming, that tmux still holds.
-    await this.#fence.pass();
+    await this.parts.fence.pass();
     return spell === this.#spell && spell.stillHolds(evidence) ? prompt : "moving";
   }
 

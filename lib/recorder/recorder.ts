@@ -8,9 +8,10 @@ import { abortable, sleep, within } from "../system/time.ts";
 import { Cast } from "./cast.ts";
 import { CommandSlot } from "./command_slot.ts";
 import { Commands } from "./commands.ts";
-import type { InputParts } from "./dispatcher.ts";
+import { Fence } from "./fence.ts";
 import { handlersFor } from "./handlers.ts";
 import { Pane } from "./pane.ts";
+import type { InputParts } from "./parts.ts";
 import { PromptWatch } from "./prompt_watch.ts";
 import { Redactor } from "./redactor.ts";
 import { Rehook } from "./rehook.ts";
@@ -47,11 +48,11 @@ export class Recorder {
       size: state.size,
       redactor,
       onMark: (payload) => this.#onMark(payload),
-      holdMs: () => shell.holdMs(),
-      onHeldTooLong: () => shell.onHeldTooLong(),
+      holdMs: () => shell.typing.holdMs(),
+      onHeldTooLong: () => shell.typing.onHeldTooLong(),
     });
     const commands = new Commands(store, { transcript, pane });
-    const base = { store, transcript, pane, commands, redactor };
+    const base = { store, transcript, pane, fence: new Fence(pane), commands, redactor };
     const shell: ShellWatch = new ShellWatch(base);
     const rehook = new Rehook(base);
     const prompts = new PromptWatch(base, {
@@ -78,7 +79,7 @@ export class Recorder {
   }
 
   async run(): Promise<void> {
-    const { store, prompts, commands, redactor, slot, turns } = this.#parts;
+    const { store, prompts, commands, redactor, slot, turns, fence } = this.#parts;
     const { program } = this.spec;
     if (program !== undefined && commands.depth === 0) commands.begin(redactor.mask(program));
     if (store.restarted) {
@@ -95,7 +96,7 @@ export class Recorder {
       const count = await Deno.stdin.read(buffer).catch(() => null);
       if (count === null) break;
       const chunk = buffer.subarray(0, count);
-      if (prompts.takeFence(chunk)) continue;
+      if (fence.take(chunk)) continue;
       this.#take(chunk);
       prompts.onOutput();
       this.#server.publish("output");

@@ -5,7 +5,8 @@ import { quote, quoteFish } from "../shell/quote.ts";
 import { hookScript } from "../shell/hook_scripts.ts";
 import { attempt, writePrivate } from "../system/files.ts";
 import { argumentsOf, environmentOf } from "../system/processes.ts";
-import { imageOf, type Parts } from "./shell_watch.ts";
+import type { Parts } from "./parts.ts";
+import { imageOf } from "./shell_watch.ts";
 
 /** Hooks a shell that has taken our shell's place, by `exec` in a command or in an rc file. */
 export class Rehook {

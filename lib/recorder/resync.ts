@@ -8,7 +8,7 @@ import { markText } from "../shell/marks.ts";
 import { attempt, remove, sizeOf } from "../system/files.ts";
 import { KIB } from "../system/limits.ts";
 import { concat, decode } from "../system/text.ts";
-import type { InputParts } from "./dispatcher.ts";
+import type { InputParts } from "./parts.ts";
 import type { Typed } from "./store.ts";
 
 const FENCE_PATIENCE_MS = 2000;

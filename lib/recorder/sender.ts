@@ -5,7 +5,9 @@ import { asPairmuxError, PairmuxError } from "../system/errors.ts";
 import { attempt, writePrivate } from "../system/files.ts";
 import { signalForeground } from "../system/processes.ts";
 import { sleep } from "../system/time.ts";
-import { type Dispatcher, type InputParts, notDelivered } from "./dispatcher.ts";
+import { notDelivered } from "./delivery.ts";
+import type { InputParts } from "./parts.ts";
+import type { ShellPrompt } from "./shell_prompt.ts";
 
 type SendRequest = Operations["send"][0];
 
@@ -23,7 +25,7 @@ export class Sender {
   /** The tty's modes as last seen during that command. */
   #tty: TtyModes | undefined;
 
-  constructor(readonly parts: InputParts, readonly dispatcher: Dispatcher) {}
+  constructor(readonly parts: InputParts, readonly shellPrompt: ShellPrompt) {}
 
   send(request: SendRequest, signal: AbortSignal): Promise<Mark> {
     const { store, turns } = this.parts;
@@ -44,7 +46,7 @@ export class Sender {
   async #prepare(request: SendRequest, signal: AbortSignal): Promise<Stroke[]> {
     const { store: { state }, transcript, prompts, pane } = this.parts;
     const until = Math.min(request.startBy, Date.now() + PROMPT_PATIENCE_MS);
-    if (state.phase === "idle") await this.dispatcher.untilPrompt(until, signal);
+    if (state.phase === "idle") await this.shellPrompt.reach(until, signal);
     if (this.#sent.command !== state.lastCommand) {
       this.#sent = { command: state.lastCommand, bytes: 0, line: 0 };
       this.#tty = undefined;
@@ -110,7 +112,7 @@ export class Sender {
     await prompts.whileTyping(() => this.#type(strokes), submits);
     if (atPrompt && submits) {
       // Whoever asks next must find the command that this line starts.
-      await this.dispatcher.untilPrompt(Date.now() + PROMPT_PATIENCE_MS);
+      await this.shellPrompt.reach(Date.now() + PROMPT_PATIENCE_MS);
       if (state.lastCommand > before) mark.command = before + 1;
     }
     store.noteDelivery(request.token, { ...mark, pending: "" });

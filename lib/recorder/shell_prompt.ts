@@ -1,0 +1,85 @@
+import { stty } from "../prompt/tty_modes.ts";
+import { signalProcess } from "../system/processes.ts";
+import { notDelivered, requireIdle, type RunRequest } from "./delivery.ts";
+import type { InputParts } from "./parts.ts";
+
+/** How long to wait for a mark before looking at the shell itself. */
+export const MARK_PATIENCE_MS = 300;
+/** The same, once the shell has been seen to prompt without our marks. */
+const UNMARKED_PATIENCE_MS = 20;
+const FLOWING_MS = 100;
+
+/** Brings the terminal's own shell to its prompt. */
+export class ShellPrompt {
+  /** The number of the last prompt that came without marks, as under `exec 2>file`. */
+  #unmarkedPrompt = -1;
+
+  constructor(readonly parts: InputParts) {}
+
+  /** Waits for the shell's prompt, for a limited time. Says whether it is there. */
+  async reach(until: number, signal?: AbortSignal): Promise<boolean> {
+    const { store: { state, changes }, shell, pane } = this.parts;
+    const settled = (): boolean => shell.ready || state.phase !== "idle";
+    const patience = shell.prompts === this.#unmarkedPrompt
+      ? UNMARKED_PATIENCE_MS
+      : MARK_PATIENCE_MS;
+    while (!await changes.until(settled, Math.min(patience, until - Date.now()), signal)) {
+      if (Date.now() >= until) return false;
+      if (Date.now() - state.lastActivity < patience || !pane.shellIsReading) continue;
+      // Its prompt has lost our marks, or it is in the middle of a line that we didn't see.
+      shell.dirty ||= shell.awaited === "line";
+      shell.atPrompt();
+      this.#unmarkedPrompt = shell.prompts;
+    }
+    return shell.ready && state.phase === "idle";
+  }
+
+  /** Gets the shell to a prompt with nothing typed at it. */
+  async clear({ startBy }: RunRequest, signal: AbortSignal): Promise<void> {
+    const { store: { state, resume }, shell, pane, transcript } = this.parts;
+    const { shaper } = transcript;
+    const reachPrompt = async (): Promise<void> => {
+      // A command that was running at the last look may have ended while that was being told.
+      do await this.reach(startBy, signal); while (
+        !shell.ready && state.phase === "idle" && Date.now() < startBy
+      );
+      const reached = shell.ready && Date.now() < startBy;
+      if (state.mode === "sentinel" && state.phase === "idle" && pane.hasForegroundJob) {
+        shell.typing.onHeldTooLong();
+        if (state.phase === "idle") this.parts.commands.begin(transcript.lastLine);
+      }
+      requireIdle(this.parts);
+      if (!reached) throw notDelivered("E_BUSY", "the shell did not reach its prompt in time");
+    };
+    await reachPrompt();
+    const unfinished = shaper.pending.trim() !== "";
+    const shared = unfinished && pane.shellHasChildren;
+    // The rest of a job's line may be in the next read.
+    const halfTyped = unfinished && !(shared && Date.now() - state.lastActivity < FLOWING_MS);
+    // busybox asks where the cursor is at every prompt, and reads the answers itself.
+    const answered = shaper.queries !== shell.queries && !pane.shellIsBusybox;
+    if (unfinished && !shared) shaper.discardPending();
+    transcript.release();
+    // fish's key replaces the whole line, and needs no help.
+    if ((shell.dirty || halfTyped || answered) && resume.shell !== "fish") {
+      await this.#abandonLine();
+      await reachPrompt();
+    }
+    shell.dirty = false;
+    shell.queries = shaper.queries;
+    signal.throwIfAborted();
+  }
+
+  async #abandonLine(): Promise<void> {
+    const { store: { state, resume }, shell, pane } = this.parts;
+    const busybox = pane.shellIsBusybox;
+    if (resume.shell === "sh" && !busybox) {
+      await stty(pane.tty, "icanon", "isig", "icrnl", "opost", "onlcr", "echo");
+    }
+    Object.assign(shell, { ready: false, awaited: "interrupt" });
+    // After a signal, busybox would leave the tty raw.
+    if (busybox) await pane.type("\x03");
+    // A typed Ctrl-C would make the tty discard background jobs' output.
+    else signalProcess(state.processes.shell!, "SIGINT");
+  }
+}
