@@ -1,4 +1,6 @@
-const [first, ...rest] = Deno.args;
+import { main } from "./lib/cli/main.ts";
 
-if (first === "__record") await (await import("./lib/recorder/main.ts")).record(rest);
-else Deno.exit(await (await import("./lib/cli/main.ts")).main(Deno.args));
+// No top-level await: in the bundle, what is loaded later imports this module, and would deadlock.
+if (Deno.args[0] === "__record") {
+  import("./lib/recorder/main.ts").then(({ record }) => record(Deno.args.slice(1)));
+} else main(Deno.args).then(Deno.exit);

@@ -32,7 +32,7 @@ export function split(argv: string[]): Words {
   for (let at = 0; at < argv.length; at++) {
     const word = argv[at]!;
     if (word === "--") return { ...words, operands: [...words.operands, ...argv.slice(at + 1)] };
-    const match = /^(--?[a-z][\w-]*)(?:=(.*))?$/is.exec(
+    const match = /^(--?[A-Za-z][\w-]*)(?:=(.*))?$/s.exec(
       Object.hasOwn(SHORT, word) && words.operands.length < 3 ? SHORT[word]! : word,
     );
     // We have no such short flags, so they are the rest of a command that wasn't quoted.

@@ -1,3 +1,4 @@
+import { YES } from "../flags/kinds.ts";
 import { type CommandRecord, resolveArgs, usageError } from "../flags/record.ts";
 import type { Args, Given } from "../flags/table.ts";
 import { commandLine } from "../reply/command_line.ts";
@@ -18,7 +19,7 @@ export async function main(argv: string[]): Promise<number> {
   const words = split(argv);
   const setting = (name: string): string | undefined =>
     words.flags.findLast((flag) => flag.name === name)?.value;
-  const isOn = (name: string): boolean => /^(true|yes|1)$/i.test(setting(name) ?? "");
+  const isOn = (name: string): boolean => YES.includes(setting(name)?.toLowerCase() ?? "");
   const socket = setting("socket");
   const spellCall: SpellCall = (call) =>
     commandLine(call, NAME.test(socket ?? "") ? socket : undefined);

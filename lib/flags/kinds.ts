@@ -57,10 +57,18 @@ function url(given: string): URL {
   throw new Error("write an http or https URL, such as http://localhost:3000/health");
 }
 
+export const YES = ["true", "yes", "1"];
+const NO = ["false", "no", "0"];
+
+function isWord(text: string, word: string): boolean {
+  return text.trim().toLowerCase() === word;
+}
+
 const PARSERS = {
   switch(text: string): boolean {
-    if (!/^(true|false|yes|no|1|0)$/i.test(text)) throw new Error("it is true or false");
-    return /^[ty1]/i.test(text);
+    const word = text.toLowerCase();
+    if (!YES.includes(word) && !NO.includes(word)) throw new Error("it is true or false");
+    return YES.includes(word);
   },
   text: filled,
   path: filled,
@@ -76,9 +84,9 @@ const PARSERS = {
   positive: (text: string): number => parseWhole(text, 1),
   steps: (text: string): number => parseWhole(text, -1000, 1000),
   /** `Infinity` is the latest. */
-  commandId: (text: string): number => /^\s*last\s*$/i.test(text) ? Infinity : parseWhole(text, 1),
+  commandId: (text: string): number => isWord(text, "last") ? Infinity : parseWhole(text, 1),
   duration: parseDuration,
-  deadline: (text: string): number => /^\s*none\s*$/i.test(text) ? Infinity : parseDuration(text),
+  deadline: (text: string): number => isWord(text, "none") ? Infinity : parseDuration(text),
   quiet: (text: string): number => parseDuration(/^\s*[\d.]+\s*$/.test(text) ? `${text}ms` : text),
   bytes(text: string): number {
     if (parseSize(text) < 4) throw new Error("it must be at least 4 bytes, to fit a character");

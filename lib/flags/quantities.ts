@@ -47,7 +47,9 @@ export function parseWhole(text: string, least: number, most = Number.MAX_SAFE_I
 
 /** `A:B`, `A-B`, `A:end`, `A:`, `:B` or one line. */
 export function parseRange(text: string): { first: number; last: number } {
-  const match = /^\s*(\d*) *(?:(:|-|\.\.) *(\d*|end|\$))?\s*$/i.exec(text.slice(0, LONGEST));
+  const match = /^\s*(\d*) *(?:(:|-|\.\.) *(\d*|end|\$))?\s*$/.exec(
+    text.slice(0, LONGEST).toLowerCase(),
+  );
   if (!match || !match[1] && !match[3]) throw new Error("write A:B or A:end, such as 400:460");
   const first = Number(match[1] || 1);
   const last = match[2] ? parseInt(match[3]!) : first;

@@ -3,16 +3,28 @@ import { wordsOf } from "./words.ts";
 
 /** Below this many bytes, reading by words saves nothing. */
 const MIN_WORDWISE = 32;
+/** Reading by words is fast only once V8 has optimised it, which a short call never lives to see. */
+const WARM_AFTER_BYTES = 256 * 1024;
 /** A batch is summed in the four bytes of one number, so it must stay under 256 words. */
 const BATCH = 252;
+
+let counted = 0;
 
 /** The number of `\n` bytes in `bytes` from `start` up to, but not including, `end`. */
 export function countLines(bytes: Uint8Array, start: number, end: number): number {
   if (end - start < MIN_WORDWISE) return countBytewise(bytes, start, end);
+  if (counted < WARM_AFTER_BYTES) return countBySearching(bytes.subarray(start, end));
   const from = start + (-(bytes.byteOffset + start) & 3);
   const to = end - (end - from) % 16;
   const middle = countWordwise(bytes, from, to);
   return countBytewise(bytes, start, from) + middle + countBytewise(bytes, to, end);
+}
+
+function countBySearching(bytes: Uint8Array): number {
+  counted += bytes.length;
+  let count = 0;
+  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) count++;
+  return count;
 }
 
 function countBytewise(bytes: Uint8Array, start: number, end: number): number {

@@ -2,7 +2,17 @@
 import { PairmuxError } from "./errors.ts";
 import { attempt, findProgram } from "./files.ts";
 
-const DENO_FLAGS = ["run", "-A", "-q", "--v8-flags=--max-semi-space-size=1"];
+/**
+ * With `--no-lazy`, Deno's code cache holds every function compiled, which saves a call 3 ms. The
+ * baseline compiler costs a short call up to 2 ms and gains it nothing. A small young generation
+ * keeps a recorder small. The launchers pass the same flags: the cache is good for only one set.
+ */
+const DENO_FLAGS = [
+  "run",
+  "-A",
+  "-q",
+  "--v8-flags=--no-lazy,--no-sparkplug,--max-semi-space-size=1",
+];
 const BUNDLE_FLAGS = ["--no-config", "--no-lock", "--no-npm", "--no-remote"];
 
 function pathOf(url: string | URL): string {

@@ -12,7 +12,7 @@ import { Wire } from "../protocol/wire.ts";
 import { messageOf, PairmuxError } from "../system/errors.ts";
 import { attempt } from "../system/files.ts";
 import { signalProcess } from "../system/processes.ts";
-import { Changes, within } from "../system/time.ts";
+import { Changes } from "../system/time.ts";
 import type { Home } from "./home.ts";
 import { asDead, hasRecorder, requireState, storedState } from "./stored_state.ts";
 
@@ -23,6 +23,8 @@ const RETRY_MS = { first: 1, last: 200 };
 interface RequestOptions {
   signal?: AbortSignal;
   subscribe?: Subscription;
+  /** How long to wait for the answer. */
+  patienceMs?: number;
 }
 
 /**
@@ -62,11 +64,11 @@ export class Link {
     return this.state.phase === "dead";
   }
 
-  /** Resolves to `undefined` if the terminal is dead, or dies first. */
+  /** Resolves to `undefined` if the terminal is dead, dies first or is too slow to answer. */
   async request<Name extends Operation>(
     operation: Name,
     args: Operations[Name][0],
-    { signal, subscribe }: RequestOptions = {},
+    { signal, subscribe, patienceMs = Infinity }: RequestOptions = {},
   ): Promise<Operations[Name][1] | undefined> {
     if (this.dead) return undefined;
     const id = ++this.#lastId;
@@ -75,8 +77,12 @@ export class Link {
     this.#unanswered.set(id, request);
     if (this.#wire) this.#wire.send(request);
     else if (!this.#active) this.#keepConnected();
+    const { changes } = this;
+    const settled = (): boolean => this.#answers.has(id) || !this.#active;
     try {
-      await this.changes.until(() => this.#answers.has(id) || !this.#active, Infinity, signal);
+      // Connecting never blocks. A first timer is slow to make, so that is done while the recorder works.
+      await changes.until(() => settled() || Boolean(this.#wire ?? this.trouble), Infinity, signal);
+      await changes.until(settled, patienceMs, signal);
     } finally {
       this.#unanswered.delete(id);
     }
@@ -93,13 +99,9 @@ export class Link {
 
   /** Brings the state up to date, from the files if the recorder is slow to answer. */
   async refresh(
-    { signal, subscribe, patienceMs = PATIENCE_MS }: RequestOptions & { patienceMs?: number } = {},
+    { signal, subscribe, patienceMs = PATIENCE_MS }: RequestOptions = {},
   ): Promise<TerminalState> {
-    const answer = await within(
-      patienceMs,
-      (signal) => this.request("state", {}, { signal, subscribe }),
-      signal,
-    );
+    const answer = await this.request("state", {}, { signal, subscribe, patienceMs });
     if (answer === undefined && !this.dead) this.#readFile();
     return this.state;
   }
@@ -142,6 +144,7 @@ export class Link {
     if (subscribe && this.#unanswered.size === 0) {
       wire.send({ protocol: PROTOCOL, id: -1, operation: "state", subscribe, args: {} });
     }
+    this.changes.notify();
     await wire.receive((message) => {
       if (message.protocol === PROTOCOL && message.state) this.state = message.state;
       if (this.#unanswered.delete(message.id ?? 0)) this.#answers.set(message.id!, message);
@@ -202,11 +205,7 @@ export async function ask<Name extends Operation>(
   [operation, args]: [Name, Operations[Name][0]],
   signal?: AbortSignal,
 ): Promise<Operations[Name][1]> {
-  const result = await within(
-    3 * PATIENCE_MS,
-    (signal) => link.request(operation, args, { signal }),
-    signal,
-  );
+  const result = await link.request(operation, args, { signal, patienceMs: 3 * PATIENCE_MS });
   if (result !== undefined) return result;
   throw link.dead ? deadError(link.name) : silentRecorder(link);
 }

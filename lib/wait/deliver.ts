@@ -4,7 +4,6 @@ import { callOn } from "../reply/status.ts";
 import { asPairmuxError, NOT_DELIVERED, PairmuxError } from "../system/errors.ts";
 import { attempt } from "../system/files.ts";
 import { randomId } from "../system/text.ts";
-import { within } from "../system/time.ts";
 import { deadError, type Link, silentRecorder } from "../terminal/link.ts";
 import type { Waiting } from "./await_reply.ts";
 
@@ -28,11 +27,12 @@ export async function deliver<Name extends "run" | "send">(
   const startBy = Math.min(Math.max(deadline, now + SHORTEST_MS), now + YEAR_MS);
   const request = { ...input, token, startBy } as Operations[Name][0];
   const subscribe = plan && context.onWaiting ? "output" : plan?.subscription;
-  const result = await within(
-    startBy + VERDICT_MS - now,
-    (signal) => link.request(operation, request, { signal, subscribe }),
-    context.signal,
-  ).catch((error) => Promise.reject(withHint(error, link)));
+  const patienceMs = startBy + VERDICT_MS - now;
+  const result = await link.request(operation, request, {
+    signal: context.signal,
+    subscribe,
+    patienceMs,
+  }).catch((error) => Promise.reject(withHint(error, link)));
   if (result !== undefined) return result;
   // The recorder puts a token on record before it types, and types nothing after `startBy`.
   const begun = JSON.stringify(attempt(() => readState(link.folder)?.resume) ?? "").includes(token);

@@ -46,7 +46,8 @@ export async function race(entrants: Entrant[], options: RaceOptions): Promise<F
       const late = signal.aborted && signal.reason !== EXPIRED;
       if (late && outcome.status !== "signalled") return;
       won(outcome);
-      if (!all || finish.outside || finish.outcomes.every(Boolean)) limit.end();
+      if (entrants.length === 1 && !plan.outside) limit.release();
+      else if (!all || finish.outside || finish.outcomes.every(Boolean)) limit.end();
     }, (error) => {
       if (!signal.aborted) failure = { error };
       limit.end();

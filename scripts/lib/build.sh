@@ -13,10 +13,7 @@ sha256() {
 host_target() { "$deno" eval --no-config 'console.log(Deno.build.target)'; }
 
 # Writes main.js and its chunks to $scratch/bundle.
-build_bundle() (
-  cd "$root" &&
-    quietly "$deno" bundle --frozen --code-splitting --minify --outdir "${scratch:?}/bundle" main.ts
-)
+build_bundle() { quietly run_script scripts/lib/bundle.ts "${scratch:?}/bundle"; }
 
 # Whether a built program starts. A binary compiled on the wrong base is a bare Deno, and fails.
 starts() { quietly "$1" version; }
@@ -27,7 +24,7 @@ compile_with() (
   shift
   # The entry's name is the one sign of being compiled that every Deno gives the program.
   mkdir -p "$scratch/compile" && cd "$scratch/compile" && cp ../bundle/*.js . &&
-    mv main.js compiled.js &&
+    echo 'import "./main.js";' >compiled.js &&
     quietly "$@" --no-config --no-check -A --output "$output" compiled.js
 )
 
@@ -37,7 +34,8 @@ compile_binary() (
   target=${2:-$host}
   # A network that drops packets would otherwise keep the download waiting for many minutes.
   compile_with "$1" "$deno" run -A --no-config "$root/scripts/lib/deadline.ts" \
-    "${PAIRMUX_COMPILE_TIMEOUT:-${compile_seconds:-300}}" "$deno" compile --target "$target" ||
+    "${PAIRMUX_COMPILE_TIMEOUT:-${compile_seconds:-300}}" "$deno" compile --target "$target" \
+    --v8-flags=--no-lazy,--no-sparkplug,--max-semi-space-size=1 ||
     exit 1
   [ "$target" != "$host" ] || starts "$1"
 )
@@ -47,7 +45,10 @@ build_id() { { "$deno" --version && cat "$@"; } | sha256 - | cut -c1-12; }
 
 # Writes the bundle's files, arranged to start fast under `deno run`, and its Deno into a folder.
 stage_bundle() {
-  cp "$scratch"/bundle/*.js "$1" && run_script scripts/lib/defer_heavy_chunks.ts "$1" || return 1
+  # Before it runs anything, Deno reads every module that a literal import("…") names.
+  for file in "$scratch"/bundle/*.js; do
+    sed 's/import(\("\.\/[^"]*"\))/import(String(\1))/g' "$file" >"$1/${file##*/}" || return 1
+  done
   # A hard link shares its owner and mode, so only one that is ours and open to all will do.
   if [ -n "$(find "$deno" -user "$(id -u)" -perm 755)" ] && ln "$deno" "$1/deno" 2>/dev/null; then
     return 0
