@@ -20,7 +20,7 @@ function soup(...pieces) {
 }
 
 function check(arbitrary, predicate) {
-  fc.assert(fc.property(arbitrary, predicate), { seed: 5, numRuns: 3000 });
+  return fc.assert(fc.property(arbitrary, predicate), { seed: 5, numRuns: 3000 });
 }
 
 /** A parser may refuse its input, with an error of its own rather than one of the runtime's. */
@@ -32,7 +32,7 @@ function parsed(parse, text) {
   }
 }
 
-Deno.test("a mark needs the nonce, and its numbers are always whole", () => {
+Deno.test("a mark needs the nonce, and its numbers are always whole", async () => {
   const kinds = fc.constantFrom(
     "exit",
     "hello",
@@ -45,7 +45,7 @@ Deno.test("a mark needs the nonce, and its numbers are always whole", () => {
     "sync",
     "x",
   );
-  check(
+  await check(
     fc.tuple(kinds, soup(";", "0", "7", "-1", "1e9", "9".repeat(30), "%;%", "bash")),
     ([kind, rest]) => {
       assertEquals(parseMark(`other;${kind};${rest}`, "nonce"), undefined);
@@ -55,7 +55,7 @@ Deno.test("a mark needs the nonce, and its numbers are always whole", () => {
   );
 });
 
-Deno.test("durations, sizes and ranges are sane numbers or refused", () => {
+Deno.test("durations, sizes and ranges are sane numbers or refused", async () => {
   const pieces = [
     "0",
     "1",
@@ -78,20 +78,20 @@ Deno.test("durations, sizes and ranges are sane numbers or refused", () => {
     "end",
     "constructor",
   ];
-  check(soup(...pieces), (text) => {
+  await check(soup(...pieces), (text) => {
     const [ms = 0, bytes = 0] = [parsed(parseDuration, text), parsed(parseSize, text)];
     const { first, last } = parsed(parseRange, text) ?? { first: 1, last: 1 };
     assert(ms >= 0 && Number.isFinite(ms) && bytes >= 0 && Number.isSafeInteger(bytes));
     assert(first >= 1 && last >= first);
   });
-  check(fc.tuple(fc.nat(99), fc.nat(99), fc.nat(999)), ([h, s, ms]) => {
+  await check(fc.tuple(fc.nat(99), fc.nat(99), fc.nat(999)), ([h, s, ms]) => {
     assertEquals(parseDuration(`${h}h${s}s${ms}ms`), h * 3_600_000 + s * 1000 + ms);
   });
 });
 
-Deno.test("a cursor is refused, or is one that survives being written again", () => {
+Deno.test("a cursor is refused, or is one that survives being written again", async () => {
   const part = soup("0", "1", "z", "zzzzzzzzzz", "-", ",");
-  check(fc.array(part, { minLength: 2, maxLength: 6 }), (parts) => {
+  await check(fc.array(part, { minLength: 2, maxLength: 6 }), (parts) => {
     const cursor = parsed(parseCursor, parts.join("."));
     if (!cursor) return;
     assert([cursor.offset, cursor.command, cursor.seen].every(Number.isSafeInteger));
@@ -99,11 +99,11 @@ Deno.test("a cursor is refused, or is one that survives being written again", ()
   });
 });
 
-Deno.test("messages come through however they are split, and an endless one is cut off", () => {
+Deno.test("messages come through however they are split, and an endless one is cut off", async () => {
   const messages = fc.array(
     fc.record({ text: fc.string({ unit: "grapheme" }), id: fc.nat() }, { noNullPrototype: true }),
   );
-  check(fc.tuple(messages, fc.integer({ min: 1, max: 40 })), ([sent, step]) => {
+  await check(fc.tuple(messages, fc.integer({ min: 1, max: 40 })), ([sent, step]) => {
     const bytes = encode(sent.map((message) => JSON.stringify(message) + "\n").join(""));
     const parser = new MessageParser();
     const got = [];

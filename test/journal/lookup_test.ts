@@ -52,7 +52,7 @@ Deno.test("indexed look-ups equal a plain scan, whatever has been rotated away",
         });
       }),
   );
-  fc.assert(property, { seed: 1, numRuns: 80 });
+  return fc.assert(property, { seed: 1, numRuns: 80 });
 });
 
 const LOADS = {

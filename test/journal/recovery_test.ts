@@ -70,7 +70,7 @@ Deno.test("a cut in any segment costs its tail only, and renumbers nothing", () 
       const end = { offset: offsets.at(-1), lines: lines.length };
       assertCarriesOn(folder, { survivors, reached: { end, lastCommand: commands.length } });
     }));
-  fc.assert(property, { seed: 2, numRuns: 60 });
+  return fc.assert(property, { seed: 2, numRuns: 60 });
 });
 
 Deno.test("damaged indexes may lose a command, and never give a wrong line or exit code", () => {
@@ -96,5 +96,5 @@ Deno.test("damaged indexes may lose a command, and never give a wrong line or ex
       });
       assertCarriesOn(folder, { survivors: lines });
     }));
-  fc.assert(property, { seed: 3, numRuns: 120 });
+  return fc.assert(property, { seed: 3, numRuns: 120 });
 });

@@ -2,10 +2,10 @@ import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { countLines } from "../../lib/pattern/count_lines.ts";
 
-Deno.test("newlines are counted in any span, at any alignment", () => {
+Deno.test("newlines are counted in any span, at any alignment", async () => {
   const byte = fc.constantFrom(0x0a, 0x0a, 0x00, 0x09, 0x0b, 0x8a, 0xff);
   const bytes = fc.array(byte, { maxLength: 3000, size: "max" });
-  fc.assert(
+  await fc.assert(
     fc.property(bytes, fc.nat(7), fc.nat(40), fc.nat(40), (bytes, offset, start, cut) => {
       const view = Uint8Array.from(bytes).subarray(offset);
       const end = Math.max(0, view.length - cut);

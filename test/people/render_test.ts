@@ -40,7 +40,7 @@ Deno.test("any text in any window stays text, fits, and leaves the selection in 
     rows: fc.integer({ min: 1, max: 50 }),
   });
   const cards = fc.array(anyCard, { minLength: 1, maxLength: 30 });
-  fc.assert(
+  return fc.assert(
     fc.property(cards, size, fc.nat(), fc.nat(40), text, (all, size, pick, top, message) => {
       const named = all.map((one, index) => card(`t${index}`, one));
       const plain = scene(named, { size, selected: pick % all.length, top, message });
