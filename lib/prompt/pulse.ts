@@ -14,6 +14,12 @@ export class Pulse {
     if (tasks.length === 0 || tasks.some((task) => !this.#counts.get(task))) return undefined;
     return tasks.every((task) => countOf(task) === this.#counts.get(task));
   }
+
+  /** Whether it is of the same threads as an earlier one, and none of them ran in between. */
+  repeats(earlier: Pulse): boolean {
+    return this.#counts.size === earlier.#counts.size &&
+      [...this.#counts].every(([task, count]) => count && count === earlier.#counts.get(task));
+  }
 }
 
 function countOf(task: string): string | undefined {

@@ -10,6 +10,8 @@ export class QuietSpell {
   /** The tty's modes, if they were worth the process that it takes to read them. */
   tty: TtyModes | undefined;
   #foreground: Foreground | undefined;
+  /** That look can be trusted for as long as its threads don't run. */
+  #isConfirmed = false;
 
   /** @param unanswered It began with a line of input, and not with output. */
   constructor(readonly parts: Parts, readonly unanswered: boolean) {}
@@ -18,10 +20,16 @@ export class QuietSpell {
     const before = this.#foreground;
     // A thread that is queued for the CPU hasn't run either, but may do so at any moment.
     const isStill = before && !before.busy && before.pulse.isStill();
-    const job = this.#foreground = isStill ? before : this.parts.pane.foreground();
+    const job = this.#foreground = isStill && this.#isConfirmed
+      ? before
+      : this.parts.pane.foreground();
+    // One look is not enough: a shell can start its next program between the listing of the job and
+    // its pulse, and a thread that has only just gone to sleep may not show what for.
+    this.#isConfirmed = !!isStill && job.pulse.repeats(before.pulse) && job.interest !== "unknown";
     const evidence = { job, ...this.#screen(), unanswered: this.unanswered, quietMs };
     // A program that polls wakes for its timers, and rarely changes the modes without printing.
-    const keepsModes = isStill || job.interest !== "reads" && job.pid === before?.pid &&
+    const keepsModes = isStill && job.pid === before.pid ||
+      job.interest !== "reads" && job.pid === before?.pid &&
         quietMs > QUIET_MS.ticking;
     if (!keepsModes) this.tty = undefined;
     if (!this.tty && mayBePrompt({ ...evidence, quietMs: Math.max(quietMs, QUIET_MS.polling) })) {
