@@ -74,6 +74,18 @@ test("a probe is tried again, and one that hangs is gone at the deadline", async
   await eventually(() => processesWith(seconds).length === 0);
 });
 
+test("a probe that hangs doesn't outlive a caller that is killed", async (box) => {
+  for (const [index, signal] of ["SIGTERM", "SIGKILL"].entries()) {
+    const seconds = `9${index}.${Deno.pid}`;
+    const hanging = `trap '' TERM; (setsid sleep $S &); env -i sleep $S & sleep $S`;
+    const caller = box.spawn([box.bin, "wait", "--probe", hanging], { env: { S: seconds } });
+    await eventually(() => processesWith(seconds).length === 3);
+    caller.kill(signal);
+    await caller.output();
+    await eventually(() => processesWith(seconds).length === 0);
+  }
+});
+
 test("an old server can't hide the new one's crash", async (box) => {
   await box.open();
   await using old = serve(0);
