@@ -1,7 +1,7 @@
 import { quote } from "../shell/quote.ts";
 import { messageOf, PairmuxError } from "../system/errors.ts";
 import { identify, isAlive } from "../system/processes.ts";
-import { Changes, poll, within } from "../system/time.ts";
+import { after, Changes, Deadline, poll, within } from "../system/time.ts";
 import { watchFolder } from "../system/watch.ts";
 import type { Home } from "../terminal/home.ts";
 import { runTmux } from "../tmux/client.ts";
@@ -9,7 +9,7 @@ import { escapeFormats } from "../tmux/names.ts";
 import { metExitingServer, publish, serverIsUp, tmuxCommand } from "../tmux/server.ts";
 import { Ledger } from "./ledger.ts";
 import relay from "./relay.sh" with { type: "text" };
-import { ServerHold } from "./server_hold.ts";
+import { ServerHold, serverIsStopped } from "./server_hold.ts";
 
 const TMUX_PATIENCE_MS = 3000;
 
@@ -43,7 +43,21 @@ export class Channel {
     await this.#ledger.take(signal);
   }
 
-  async arm(signal: AbortSignal): Promise<ArmedWait> {
+  /** @param deadline A slow server may take until the signal aborts, and a stopped one until this. */
+  async arm(signal: AbortSignal, deadline = Infinity): Promise<ArmedWait> {
+    const patience = new Deadline(Infinity, signal);
+    const cancel = after(deadline - Date.now(), () => serverIsStopped(this.home) && patience.end());
+    try {
+      return await this.#arm(patience.signal);
+    } catch (error) {
+      throw patience.signal.aborted && !signal.aborted ? noAnswer() : error;
+    } finally {
+      cancel();
+      patience.release();
+    }
+  }
+
+  async #arm(signal: AbortSignal): Promise<ArmedWait> {
     const ledger = this.#ledger;
     const seen = ledger.signals;
     const { remembers } = ledger;
@@ -86,9 +100,7 @@ export class Channel {
       }
       return true;
     }, parent);
-    if (!done) {
-      throw new PairmuxError("E_TMUX", "the tmux server does not answer", { command: "doctor" });
-    }
+    if (!done) throw noAnswer();
   }
 
   /** Waits until the relay is waiting, by when it has recorded every earlier signal. */
@@ -117,4 +129,8 @@ export class Channel {
   #tmux(commands: string[][], signal: AbortSignal): Promise<string> {
     return runTmux(tmuxCommand(this.home), commands, signal);
   }
+}
+
+function noAnswer(): PairmuxError {
+  return new PairmuxError("E_TMUX", "the tmux server does not answer", { command: "doctor" });
 }

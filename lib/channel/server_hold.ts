@@ -3,10 +3,14 @@ import { attempt } from "../system/files.ts";
 import { decode, randomId } from "../system/text.ts";
 import { abortable, sleep, within } from "../system/time.ts";
 import { commandList, serverEnvironment } from "../tmux/client.ts";
-import { type ServerPlace, startingCommand } from "../tmux/server.ts";
+import { findServer, type ServerPlace, startingCommand } from "../tmux/server.ts";
 
 const MOST_TRIES = 20;
 const RELEASE_MS = 300;
+
+export function serverIsStopped(place: ServerPlace): boolean {
+  return /t/i.test(findServer(place)?.state ?? "");
+}
 
 /**
  * Keeps the tmux server running, and tells when it is lost. It is a client that opens a session,
@@ -48,15 +52,16 @@ export class ServerHold {
       const hold = new ServerHold(await startingCommand(place, signal));
       const held = await abortable(hold.#confirm(), signal).catch(() => false);
       if (held) return hold;
-      await hold.release();
+      // A stopped server has opened nothing, and would not let the client go.
+      await hold.release(signal.aborted && serverIsStopped(place) ? 0 : RELEASE_MS);
       await sleep(20, signal);
     }
     throw new PairmuxError("E_TMUX", "cannot start the tmux server", { command: "doctor" });
   }
 
-  async release(): Promise<void> {
+  async release(patienceMs = RELEASE_MS): Promise<void> {
     await this.#client.stdin.close().catch(() => {});
-    if (!await within(RELEASE_MS, (signal) => abortable(this.lost, signal))) {
+    if (!await within(patienceMs, (signal) => abortable(this.lost, signal))) {
       attempt(() => this.#client.kill("SIGKILL"));
     }
     await Promise.allSettled([this.lost, this.#output.cancel()]);

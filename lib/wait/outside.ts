@@ -19,10 +19,12 @@ export class Outside {
   /** What was ready before the input went in. */
   held: Held = {};
   readonly #things: Readiness[];
+  readonly #deadline: number;
   #channel: ArmedWait | undefined;
 
   constructor(readonly args: Args) {
     const { port, http, file } = args;
+    this.#deadline = Date.now() + (args.timeout ?? Infinity);
     if (args.probe !== undefined && (!args.probe.trim() || byteLength(args.probe) > 64 * KIB)) {
       throw badArgs("--probe needs a command, of at most 64 KiB");
     }
@@ -44,7 +46,7 @@ export class Outside {
   async arm(home: Home, signal: AbortSignal): Promise<void> {
     if (!this.args.channel) return;
     const { Channel } = await import("../channel/channel.ts");
-    this.#channel = await new Channel(home, this.args.channel).arm(signal);
+    this.#channel = await new Channel(home, this.args.channel).arm(signal, this.#deadline);
   }
 
   /** Notes what is ready already, so that it isn't taken for the work of the input to come. */

@@ -1,5 +1,7 @@
-import { assertEquals } from "@std/assert";
+import { assertEquals, assertRejects } from "@std/assert";
+import { Channel } from "../../lib/channel/channel.ts";
 import { channel } from "../../lib/mod.ts";
+import { Home } from "../../lib/terminal/home.ts";
 import { assertFields, eventually, exists, test } from "../support/sandbox.ts";
 import { checked, processesWith, untilChannelWaiters } from "../support/waits.ts";
 
@@ -169,6 +171,23 @@ test("the server exits with its last session, whenever the relay got there", asy
     await channel("c", { stateDir: box.state }).wait({ signal }).catch(() => {});
     await untilNothingRuns(box);
   }
+});
+
+test("a stopped server is given up on at the deadline, with no time to arm added", async (box) => {
+  await box.open();
+  const server = Number((await box.tmux("display", "-p", "#{pid}")).stdout);
+  Deno.kill(server, "SIGSTOP");
+  try {
+    const direct = new Channel(new Home({ stateDir: box.state }), "c");
+    const arming = direct.arm(AbortSignal.timeout(30_000), Date.now() + 50);
+    assertFields(await assertRejects(() => arming), { code: "E_TMUX" });
+    assertFields((await box.json("wait", "--channel=c", "--timeout=50ms")).error, {
+      code: "E_TMUX",
+    });
+  } finally {
+    Deno.kill(server, "SIGCONT");
+  }
+  await assertNoSignal(box);
 });
 
 test("sockets have channels of their own", async (box) => {
