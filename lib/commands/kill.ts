@@ -4,7 +4,7 @@ import type { Context } from "../reply/context.ts";
 import type { Draft } from "../reply/reply.ts";
 import { summaryOf } from "../reply/status.ts";
 import { PairmuxError } from "../system/errors.ts";
-import { withChildren } from "../terminal/family.ts";
+import { withChildren, withTrueParents } from "../terminal/family.ts";
 import { Link } from "../terminal/link.ts";
 import { requireState, type Skipped, skippedText, storedStates } from "../terminal/stored_state.ts";
 import { terminate } from "../terminal/terminate.ts";
@@ -25,7 +25,7 @@ export async function operate({ terminals: names, all }: Args, { home }: Context
   if (!names === !all) throw usageError(record, "kill needs either terminals' names or --all");
   const named = names?.map((name) => requireState(home, name));
   const skipped: Skipped[] = [];
-  const everyone = storedStates(home, skipped);
+  const everyone = withTrueParents(storedStates(home, skipped));
   const { inside } = home;
   const roots = named ?? everyone.filter(({ parent }) => !inside || parent === inside);
   const doomed = withChildren(roots, everyone).filter(({ name }) => named || name !== inside);

@@ -3,7 +3,7 @@ import type { Args } from "../flags/table.ts";
 import type { Context } from "../reply/context.ts";
 import type { Draft } from "../reply/reply.ts";
 import { summaryOf } from "../reply/status.ts";
-import { asTree } from "../terminal/family.ts";
+import { asTree, withTrueParents } from "../terminal/family.ts";
 import { observeAll } from "../terminal/observe.ts";
 import { type Skipped, skippedText } from "../terminal/stored_state.ts";
 
@@ -19,6 +19,8 @@ export const record: CommandRecord = {
 
 export async function operate({ tree }: Args, { home, signal }: Context): Promise<Draft> {
   const skipped: Skipped[] = [];
-  const all = (await observeAll(home, signal, skipped)).map((state) => summaryOf(home, state));
+  const all = withTrueParents(await observeAll(home, signal, skipped)).map((state) =>
+    summaryOf(home, state)
+  );
   return { status: "ok", output: skippedText(skipped), terminals: tree ? asTree(all) : all };
 }

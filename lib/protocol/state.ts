@@ -56,6 +56,8 @@ export interface TerminalState {
   /** The terminal runs a program, not a shell. */
   program?: boolean;
   parent?: string;
+  /** The opening of the parent's name that this one was opened from. */
+  parentId?: string;
   openedIn: string;
   cwd: string;
   size: Size;

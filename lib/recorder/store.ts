@@ -29,6 +29,8 @@ export interface Resume {
   typed?: Typed;
   /** The serial of the running command, unless a person started it. */
   runningSerial?: number;
+  /** The last outermost command that was sent a secret, which its line editor may draw in any way. */
+  secretSentTo?: number;
   /** For each nested command that is running, which far shell runs it. */
   levels: string[];
   /** Recent deliveries, so that a client that asks again after a restart isn't served twice. */
@@ -151,6 +153,12 @@ function storedCommand(folder: string, id: number): Command | undefined {
   }
 }
 
+/** A dead one is an earlier opening, which a terminal that is only starting has yet to replace. */
+function liveOpening(folder: string): string | undefined {
+  const state = attempt(() => readState(folder));
+  return state?.phase === "dead" ? undefined : state?.id;
+}
+
 function freshState(spec: RecorderSpec, pane: number, earlier?: TerminalState): TerminalState {
   const { name, id, runDir, parent, cwd, size } = spec;
   const now = Date.now();
@@ -164,6 +172,7 @@ function freshState(spec: RecorderSpec, pane: number, earlier?: TerminalState): 
     mode: spec.shell && spec.shell !== "sh" ? "hooks" : "sentinel",
     program: spec.shell ? undefined : true,
     parent,
+    parentId: parent && liveOpening(spec.folder.replace(/[^/]*$/, parent)),
     openedIn: cwd,
     cwd,
     size,

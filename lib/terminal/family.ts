@@ -1,8 +1,18 @@
 /** A terminal that was opened from inside another is its child. */
+import type { TerminalState } from "../protocol/state.ts";
 
 interface Relative {
   name: string;
   parent?: string;
+}
+
+/** The same terminals, with no parent for those whose parent's name has been opened again. */
+export function withTrueParents<T extends TerminalState>(all: T[]): T[] {
+  const openings = new Map(all.map(({ name, id }) => [name, id]));
+  return all.map((state) => {
+    const opening = state.parent && state.parentId && openings.get(state.parent);
+    return opening && opening !== state.parentId ? { ...state, parent: undefined } : state;
+  });
 }
 
 /** The roots and all below them, each parent before its children. Reused names can form a loop. */

@@ -36,6 +36,25 @@ test("terminals opened from inside another are its children", async (box, t) => 
     await box.json("kill", "mid");
     assertEquals(await live(), ["other", "top"]);
   });
+  await t.step("so does the kill of a dead parent", async () => {
+    await inside("top", "new --name mid");
+    await inside("mid", "new --name leaf");
+    await box.json("run", "mid", "exit");
+    await box.json("kill", "mid");
+    assertEquals(await live(), ["other", "top"]);
+  });
+  await t.step("a name that is opened again inherits no children", async () => {
+    await inside("top", "new --name mid");
+    await inside("mid", "new --name leaf");
+    await box.json("run", "mid", "exit");
+    await box.open("mid");
+    const { terminals } = await box.json("ls", "--tree");
+    assertFields(terminals.find(({ name }) => name === "leaf"), { parent: undefined });
+    await inside("mid", "kill --all");
+    await box.json("kill", "mid");
+    assertEquals(await live(), ["leaf", "other", "top"]);
+    await box.json("kill", "leaf");
+  });
   await t.step("a terminal that kills itself takes them too", async () => {
     await inside("top", "new --name mid");
     assertFields(await box.json("run", "top", `${box.bin} kill top`), { status: "dead" });
