@@ -1,10 +1,14 @@
 import { decode, encode, NEWLINE } from "../system/text.ts";
+import { essence, isInWordsOf, isUnclosed } from "./job_text.ts";
 
 /** `[1]+  Done   sleep 1` in bash, and the same news in zsh's and dash's spacing. */
 const ENDED =
   /^\[\d+\] {0,2}[-+ ] +(?:\d+ +)?(done(?:\(\d+\))?|exit \d+|terminated|killed|hangup|interrupt)(?: +(.*))?$/i;
 /** zsh's `[2] 1778`. */
 const STARTED = /^\[\d+\](?: \d{2,})+$/;
+/** bash says where a job began, and then where the shell is, if those differ. */
+const OLD_DIRECTORY = / +\((?:wd|pwd): .*\)$/;
+const NEW_DIRECTORY = /^\((?:wd|pwd) now: .*\)$/;
 const STARTS_A_JOB = /(?<![&|<>])&(?![&>])/;
 
 const KEPT_COMMANDS = 16;
@@ -12,9 +16,10 @@ const KEPT_CHARACTERS = 8192;
 const COMPARED_CHARACTERS = 24;
 const BRACKET = 0x5b;
 
-/** A shell words a job's command in its own way. */
-function essence(command: string): string {
-  return command.replace(/[\s;'"\\]+/g, "");
+interface Notice {
+  /** Its command, so far. */
+  job: string;
+  putOff: boolean;
 }
 
 function hasLineThatOpensWithBracket(bytes: Uint8Array): boolean {
@@ -32,15 +37,15 @@ function hasLineThatOpensWithBracket(bytes: Uint8Array): boolean {
 export class JobNotices {
   #starters: string[] = [];
   #putOff: string[] = [];
-  /** The job so far, if the last line was a notice: bash spreads a loop over several lines. */
-  #open: { job: string; putOff: boolean } | undefined;
+  /** Set if the last line was part of a notice: bash spreads a loop over several lines. */
+  #open: Notice | undefined;
   #command: { startsJob: boolean; listsJobs: boolean } | undefined;
 
   onCommand(whole: string): void {
     const text = whole.slice(0, KEPT_CHARACTERS);
     this.#command = { startsJob: STARTS_A_JOB.test(text), listsJobs: /\bjobs\b/.test(text) };
     if (!this.#command.startsJob) return;
-    this.#starters = [...this.#starters.slice(1 - KEPT_COMMANDS), essence(text)];
+    this.#starters = [...this.#starters.slice(1 - KEPT_COMMANDS), text];
   }
 
   /** Returns the notices that were put off. */
@@ -61,26 +66,41 @@ export class JobNotices {
 
   #takes(line: string): boolean {
     const open = this.#open;
+    const text = line.trimEnd().replace(OLD_DIRECTORY, "");
     this.#open = undefined;
-    if (open && essence(line) !== "" && this.#wasStarted(open.job + essence(line))) {
-      return this.#take(line, { ...open, job: open.job + essence(line) });
+    if (open && (NEW_DIRECTORY.test(line) || this.#continues(open.job, text))) {
+      return this.#take(line, { ...open, job: `${open.job}\n${text}` });
     }
     if (this.#command?.startsJob && STARTED.test(line)) return true;
-    const [, outcome, text = ""] = ENDED.exec(line.trimEnd()) ?? [];
+    const [, outcome, job = ""] = ENDED.exec(text) ?? [];
     if (outcome === undefined) return false;
-    const job = essence(text);
     const putOff = outcome.toLowerCase() !== "done";
-    const isNotice = this.#command ? this.#wasStarted(job.slice(0, COMPARED_CHARACTERS)) : !putOff;
+    const isNotice = this.#command ? this.#isOurs(job) : !putOff;
     return isNotice && this.#take(line, { job, putOff });
   }
 
-  #take(line: string, notice: { job: string; putOff: boolean }): true {
+  #take(line: string, notice: Notice): true {
     if (notice.putOff) this.#putOff.push(line);
-    if (!this.#wasStarted(`${notice.job}&`)) this.#open = notice;
+    if (notice.job.length < 2 * KEPT_CHARACTERS) this.#open = notice;
     return true;
   }
 
-  #wasStarted(job: string): boolean {
-    return job !== "" && this.#starters.some((text) => text.includes(job));
+  #isOurs(job: string): boolean {
+    return this.#wasStarted(essence(job).slice(0, COMPARED_CHARACTERS)) ||
+      /\w/.test(job) && this.#isReworded(job);
+  }
+
+  #continues(job: string, line: string): boolean {
+    if (this.#wasStarted(`${essence(job)}&`)) return false;
+    return essence(line) !== "" && this.#wasStarted(essence(job + line)) ||
+      isUnclosed(job) && this.#isReworded(`${job}\n${line}`);
+  }
+
+  #wasStarted(spelling: string): boolean {
+    return spelling !== "" && this.#starters.some((text) => essence(text).includes(spelling));
+  }
+
+  #isReworded(job: string): boolean {
+    return this.#starters.some((text) => isInWordsOf(job, text));
   }
 }

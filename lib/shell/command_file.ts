@@ -56,7 +56,7 @@ export function commandFile(kind: ShellKind, file: CommandFile): string {
     ],
     // zsh puts tracing back as it was when a function returns, so this can't be in one.
     zsh: [
-      `${begin} && \\builtin set +xv`,
+      `${begin}${namesFirstJobs(command) ? " && _pm_map_jobs" : ""} && \\builtin set +xv`,
       `\\builtin eval "$_pm_trace"${script}`,
       "_pm_suspend_trace && :; \\builtin set +xv; _pm_leave",
     ],
@@ -74,4 +74,8 @@ export function asOperand(command: string): string {
 /** A RETURN trap would fire for the function that follows `trap`, so such a command goes without. */
 function setsErrorTrap(command: string): boolean {
   return /\btrap\b/.test(command) && /\bERR\b/.test(command) && !/\b(RETURN|DEBUG)\b/.test(command);
+}
+
+function namesFirstJobs(command: string): boolean {
+  return /[\s"']%[1-3]\b/.test(command);
 }

@@ -4,7 +4,7 @@
 
 _pm=$_pm_dir/command
 _pm_osc=$'\e]7771;'"$_pm_nonce;"
-_pm_serial= _pm_open= _pm_ended= _pm_trace= _pm_code=0
+_pm_serial= _pm_open= _pm_ended= _pm_trace= _pm_code=0 _pm_mapped=()
 unset PAIRMUX_STARTING
 
 _pm_mark() { builtin printf '%s%s\a' "$_pm_osc" "$1" >/dev/tty }
@@ -29,6 +29,43 @@ _pm_suspend_trace() {
   [[ $- != *[xv]* ]] || _pm_trace="set -${-//[^xv]/}; "
 }
 
+# The `.`, `if` and `eval` around a command hold three job numbers, so its first job is 4, and
+# `kill %1` would succeed and do nothing. For one command, %1 to %3 mean the jobs that they displaced.
+_pm_map_jobs() {
+  emulate -L zsh
+  local name
+  for name in kill wait fg bg disown jobs; do
+    (( ${+functions[$name]} )) && continue
+    functions[$name]="_pm_with_jobs $name \"\$@\""
+    _pm_mapped+=($name)
+  done
+}
+
+_pm_with_jobs() {
+  emulate -L zsh +o xtrace
+  local word words=()
+  for word; do
+    if [[ $word == %[1-3] && -z ${jobstates[${word#%}]-} ]]; then
+      if [[ -z ${jobstates[$(( ${word#%} + 3 ))]-} ]]; then
+        builtin print -ru2 -- "$1: $word: no such job"
+        return 1
+      fi
+      word=%$(( ${word#%} + 3 ))
+    fi
+    words+=("$word")
+  done
+  builtin "${words[@]}"
+}
+
+_pm_unmap_jobs() {
+  emulate -L zsh
+  local name
+  for name in $_pm_mapped; do
+    [[ ${functions[$name]-} != *_pm_with_jobs* ]] || builtin unfunction $name
+  done
+  _pm_mapped=()
+}
+
 # Ends the command file.
 _pm_leave() {
   _pm_finish $_pm_code
@@ -43,6 +80,7 @@ _pm_finish() {
   _pm_mark "end;$1"
   [[ -z $_pm_open ]] || builtin printf '%s %s\n' "$_pm_serial" "$1" 1<>"$_pm_dir/status"
   _pm_open=
+  [[ -z $_pm_mapped ]] || _pm_unmap_jobs
   [[ ! -e $_pm_dir/unread ]] || /bin/sh "$_pm_dir/drain" "$_pm_osc"
   return 0
 }

@@ -91,6 +91,38 @@ inShells(
   },
 );
 
+inShells(["bash", "zsh"], "%1 and %2 are the first and second jobs", async (t) => {
+  await t.run("sleep 98 & first=$!");
+  await t.run("sleep 99 & second=$!");
+  const ends = async (line) => (await t.run(line)).exit_code;
+  assertEquals(await ends("kill %1; wait $first"), 143);
+  assertEquals(await ends("kill -0 $second"), 0);
+  assertEquals(await ends("kill %3"), 1);
+  assertEquals(await ends("kill -KILL %2; wait $second"), 137);
+  assertEquals(await ends("sh -c 'sleep .1; exit 7' & wait %1"), 7);
+  await t.gives("type kill", "kill is a shell builtin");
+});
+
+inShells(["bash", "zsh"], "news of a job stays out however the shell rewords it", async (t) => {
+  const pause = "until [ -e $D/go ]; do sleep .01; done";
+  for (
+    const job of [
+      `case a in a) ${pause};; esac`,
+      `{ f() { ${pause}; }; f; }`,
+      `if false; then :; elif true; then ${pause}; fi >&2`,
+      `for i in 1; do # a comment\n${pause} |& cat; done`,
+      `(cat <<E >/dev/null\ntext\nE\n${pause})`,
+      `sh -c '${pause}'`,
+    ]
+  ) {
+    await t.run(`cd ${t.box.work}; rm -f go; export D=$PWD; ${job} &`);
+    const outlast = `sh -c "touch $D/go; while kill -0 $! 2>/dev/null; do sleep .01; done"`;
+    await t.gives(`cd /; ${outlast}; echo done; echo sleep`, "done\nsleep");
+  }
+  const output = (await t.journal()).filter((line) => !line.startsWith("$ "));
+  assertEquals(new Set(output), new Set(["done", "sleep"]));
+});
+
 inShells(["bash", "zsh"], "news of a job's failure follows the command it fell in", async (t) => {
   await t.gives("sh -c 'until [ -e go ]; do sleep .02; done; exit 3' &", "");
   await t.gives('touch go; sh -c "while kill -0 $!; do sleep .02; done" 2>/dev/null; echo x', "x");

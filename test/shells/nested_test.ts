@@ -60,3 +60,10 @@ inShells(["bash"], "run --nested types nothing at a prompt that isn't a shell's"
     assertEquals((await t.journal()).at(-1).slice(-2), "[]");
   }
 });
+
+inShells(["bash"], "a nested dash's prompts stay out, however many lines are typed", async (t) => {
+  await t.run("env -i dash");
+  for (const command of ["echo a", `echo a # ${"x".repeat(3000)}`, "true\necho a >&2"]) {
+    await nestedGives(t, command, ["a", 0]);
+  }
+}, { needs: ["dash"] });
