@@ -7,14 +7,19 @@ import type { Redactor } from "./redactor.ts";
 const MARK = /\x1b\]7771;[^\x07\x1b]*\x07/g;
 // deno-lint-ignore no-control-regex
 const UNFINISHED_MARK = /\x1b(\](7{1,3}|7771(;[^\x07\x1b]*)?)?)?$/;
+/** These pass the veil, or a player could be left on the alternate screen or with no cursor. */
+// deno-lint-ignore no-control-regex
+const SCREEN_SWITCH = /\x1b\[\?(1049l|25h)/g;
 const MARK_OPENING = "\x1b]7771;".length;
 /** Keeps each event well inside the smallest segment, and bounds what is held back. */
 const EVENT_BYTES = KIB;
+const EVENT_TEXT = /.{1,256}/gsu;
 const MOST_HELD = 64 * KIB;
 
 /** Records the pane's raw output as asciicast v2 events, less our marks and any secrets. */
 export class Cast {
   readonly #decoder = new TextDecoder();
+  #openMark = "";
   #held = "";
   #seconds = 0;
 
@@ -23,19 +28,24 @@ export class Cast {
     readonly options: { since: number; redactor: Redactor },
   ) {}
 
-  write(chunk: Uint8Array): void {
+  /** @param veiled What is drawn can't be masked, and is left out. */
+  write(chunk: Uint8Array, veiled = false): void {
     const step = Math.max(EVENT_BYTES, this.journal.maxLineBytes >> 4);
     for (let at = 0; at < chunk.length; at += step) {
-      const text = this.#held +
+      const text = this.#openMark +
         this.#decoder.decode(chunk.subarray(at, at + step), { stream: true });
       const unmarked = text.replace(MARK, "");
       const cut = UNFINISHED_MARK.exec(unmarked)?.index ?? unmarked.length;
-      const { masked, held } = this.options.redactor.maskDrawn(unmarked.slice(0, cut));
       // A mark is dropped in any case, so its opening is all that need be remembered.
-      this.#held = held + unmarked.slice(cut, cut + MARK_OPENING);
-      this.#event("o", masked);
-      if (this.#held.length > MOST_HELD) this.flush();
+      this.#openMark = unmarked.slice(cut, cut + MARK_OPENING);
+      const drawn = unmarked.slice(0, cut);
+      this.#draw(veiled ? drawn.match(SCREEN_SWITCH)?.join("") ?? "" : drawn);
     }
+  }
+
+  /** Plain lines, in place of what was veiled. */
+  writeText(text: string): void {
+    for (const [part] of text.matchAll(EVENT_TEXT)) this.#draw(part.replaceAll("\n", "\r\n"));
   }
 
   resize({ columns, rows }: Size): void {
@@ -45,6 +55,13 @@ export class Cast {
   flush(): void {
     this.#event("o", this.#held);
     this.#held = "";
+  }
+
+  #draw(text: string): void {
+    const { masked, held } = this.options.redactor.maskDrawn(this.#held + text);
+    this.#held = held;
+    this.#event("o", masked);
+    if (held.length > MOST_HELD) this.flush();
   }
 
   #event(type: "o" | "r", data: string): void {

@@ -69,8 +69,8 @@ export class Commands {
     const { transcript } = this.io;
     transcript.release();
     transcript.notices.onCommand(text);
-    transcript.shaper.hidden = transcript.shaper.muted = transcript.shaper.flat = false;
-    transcript.zone = "output";
+    Object.assign(transcript.shaper, { hidden: false, muted: false, flat: false, editing: false });
+    transcript.beginOutput(text);
     const command = journal.begin({ text, cwd: state.cwd });
     state.running.push({ ...command, text: summary(text), held });
     state.phase = "running";

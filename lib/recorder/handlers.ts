@@ -49,7 +49,8 @@ export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers
       const screen = await tmux("capture-pane", ansi ? ["-p", "-e", "-N"] : ["-p"]);
       const { masked, held } = redactor.maskDrawn(screen.replace(/(?<![ \n])[ \n]+$/, ""));
       // What may be the start of a secret is withheld, unless it is too short to tell anything.
-      return held.trim().length < 3 ? masked + held : masked;
+      const shown = held.trim().length < 3 ? masked + held : masked;
+      return store.resume.secretSentTo === undefined ? shown : redactor.maskPieces(shown);
     },
 
     async resize({ columns, rows }) {

@@ -1,4 +1,5 @@
 import { RUN_LINE } from "../shell/command_file.ts";
+import { poll, within } from "../system/time.ts";
 import type { Parts } from "./parts.ts";
 import type { ShellWatch } from "./shell_watch.ts";
 import { withoutPieces, withoutTypedEcho } from "./typed_echo.ts";
@@ -33,8 +34,28 @@ export class PromptTyping {
     }
     // It may have been a builtin that is now reading the tty.
     if (unhooked && !pane.shellHasChildren) this.shell.dirty = true;
-    transcript.release();
-    store.onPublish("output");
+    const mayBeEcho = store.state.mode === "hooks" && transcript.zone === "prompt" &&
+      !this.shell.awaited;
+    if (mayBeEcho) this.#releaseUnlessMarked();
+    else this.#release();
+  }
+
+  /** On a busy machine the mark may be late: the shell has yet to print it, or tmux to pass it on. */
+  async #releaseUnlessMarked(): Promise<void> {
+    const { transcript, pane, fence } = this.parts;
+    const { releases } = transcript;
+    const isDecided = (): boolean => transcript.releases !== releases;
+    await within(
+      HOLD_MS.expected,
+      (signal) => poll(() => isDecided() || pane.shellIsReading, { signal, min: 20 }),
+    );
+    if (!isDecided()) await fence.pass();
+    if (!isDecided()) this.#release();
+  }
+
+  #release(): void {
+    this.parts.transcript.release();
+    this.parts.store.onPublish("output");
   }
 
   get #ownLine(): string {
@@ -57,7 +78,7 @@ export class PromptTyping {
     const last = text.split("\n").slice(this.#continued.length).join("\n");
     if (!byScreen) this.#dropEcho(text, (lines) => withoutTypedEcho(lines, last));
     this.shell.ready = false;
-    commands.begin(text.trim() || transcript.lastLine);
+    commands.begin((byScreen ? redactor.maskPieces(text) : text).trim() || transcript.lastLine);
   }
 
   /** Journals what was printed at the prompt, less the echo of `text`. */
@@ -110,14 +131,14 @@ export class PromptTyping {
 
   /** Starts a command whose text is the first held line and whose output is the rest. */
   #beginFromHeld(): boolean {
-    const { transcript, commands } = this.parts;
+    const { transcript, commands, redactor } = this.parts;
     const first = transcript.held.findIndex((line) => line.trim() !== "");
     if (first < 0 || transcript.ownText.some((text) => transcript.held[first]!.includes(text))) {
       return false;
     }
     const [text, ...output] = transcript.takeHeld().slice(first);
     this.shell.ready = false;
-    commands.begin([...this.#continued, text].join("\n").trim());
+    commands.begin(redactor.maskPieces([...this.#continued, text].join("\n")).trim());
     transcript.append(output);
     return true;
   }

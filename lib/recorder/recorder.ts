@@ -25,6 +25,7 @@ import { Turns } from "./turns.ts";
 const READ_BYTES = 256 * KIB;
 /** While output pours in, a short pause lets it gather: fewer reads leave tmux more of the CPU. */
 const FLOOD = { bytes: 64 * KIB, withinMs: 20, pauseMs: 2 };
+const BEL = 0x07;
 const SAVE_MS = 1000;
 const GOODBYE_MS = 500;
 /** What a shell prints at its prompt as it leaves. */
@@ -48,6 +49,8 @@ export class Recorder {
       size: state.size,
       redactor,
       onMark: (payload) => this.#onMark(payload),
+      secretSent: () => store.resume.secretSentTo === (state.running[0]?.id ?? 0),
+      onVeiledText: (text) => this.#cast?.writeText(text),
       holdMs: () => shell.typing.holdMs(),
       onHeldTooLong: () => shell.typing.onHeldTooLong(),
     });
@@ -127,9 +130,15 @@ export class Recorder {
 
   #take(read: Uint8Array): void {
     const chunk = this.#resync?.admit(read) ?? read;
-    if (chunk.length === 0) return;
-    this.#cast?.write(chunk);
-    this.#parts.transcript.shaper.write(chunk);
+    const { transcript, redactor } = this.#parts;
+    // The veil comes and goes at marks, so the recording must not get ahead of one.
+    const byMarks = this.#cast && redactor.active;
+    for (let at = 0; at < chunk.length;) {
+      const part = chunk.subarray(at, byMarks && chunk.indexOf(BEL, at) + 1 || chunk.length);
+      this.#cast?.write(part, transcript.isVeiled);
+      transcript.shaper.write(part);
+      at += part.length;
+    }
   }
 
   #onMark(payload: string): void {

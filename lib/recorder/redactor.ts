@@ -6,6 +6,9 @@ const SHORTEST_LINE = 4;
 /** Holding back less than this would hide ordinary prompts' last characters. */
 const SHORTEST_HELD_PREFIX = 3;
 
+/** How long a piece of a value must be to be masked: anywhere, and where a row's edge cut it. */
+const SHORTEST_PIECE = { inside: 8, atEdge: 3 };
+
 /** What can lie between a value's characters on a screen without showing. */
 // deno-lint-ignore no-control-regex
 const INVISIBLE = /(\x1b\[[0-?]*[ -/]*(?:[@-~]|$)|\x1b$|[\r\n]+)/;
@@ -36,6 +39,50 @@ export class Redactor {
     const masked = this.mask(text);
     const prefix = this.#trailingPrefix(masked);
     return prefix >= SHORTEST_HELD_PREFIX ? masked.slice(0, -prefix) : masked;
+  }
+
+  holds(text: string): boolean {
+    return this.#secrets.some((secret) => text.includes(secret));
+  }
+
+  /** Masks what a line editor has left of a value, by wrapping, scrolling or redrawing it. */
+  maskPieces(text: string): string {
+    return this.active ? text.replace(/.+/g, (line) => this.#maskPiecesIn(line)) : text;
+  }
+
+  #maskPiecesIn(line: string): string {
+    // Some editors end a row that goes on with a backslash.
+    const [first, last] = [line.search(/\S/), line.trimEnd().replace(/\\$/, "").length];
+    let masked = "";
+    for (let at = 0; at < line.length;) {
+      if (line.startsWith(MASK, at)) {
+        masked += MASK;
+        at += MASK.length;
+        continue;
+      }
+      let end = at;
+      while (end < line.length && this.#isPiece(line.slice(at, end + 1))) end++;
+      const piece = line.slice(at, end);
+      const wasCut = piece.length >= SHORTEST_PIECE.atEdge &&
+        this.#secrets.some((secret) =>
+          end >= last && (at <= first || secret.startsWith(piece)) ||
+          at <= first && secret.endsWith(piece)
+        );
+      const hides = wasCut || piece.length >= SHORTEST_PIECE.inside;
+      masked += hides ? MASK : line[at];
+      at = hides ? end : at + 1;
+    }
+    return masked;
+  }
+
+  #isPiece(text: string): boolean {
+    return this.#secrets.some((secret) => secret.includes(text));
+  }
+
+  /** Masks text whose lines a value may run across. */
+  maskLines(text: string): string {
+    const { masked, held } = this.maskDrawn(text);
+    return masked + held;
   }
 
   /**

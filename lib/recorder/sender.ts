@@ -11,6 +11,12 @@ import type { ShellPrompt } from "./shell_prompt.ts";
 
 type SendRequest = Operations["send"][0];
 
+interface Prepared {
+  strokes: Stroke[];
+  /** The input holds a value to redact, and the program may echo it. */
+  drawsSecret: boolean;
+}
+
 /** In line mode the tty keeps this much of a line, and silently drops the rest. */
 const TTY_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
 /** Behind about 4 kB of unread input, a typed Ctrl-C never reaches the tty. */
@@ -38,13 +44,12 @@ export class Sender {
         );
       }
       if (earlier !== undefined) return earlier as Mark;
-      const strokes = await this.#prepare(request, signal);
-      return this.#deliver(request, strokes);
+      return this.#deliver(request, await this.#prepare(request, signal));
     });
   }
 
-  async #prepare(request: SendRequest, signal: AbortSignal): Promise<Stroke[]> {
-    const { store: { state }, transcript, prompts, pane } = this.parts;
+  async #prepare(request: SendRequest, signal: AbortSignal): Promise<Prepared> {
+    const { store: { state }, transcript, prompts, pane, redactor } = this.parts;
     const until = Math.min(request.startBy, Date.now() + PROMPT_PATIENCE_MS);
     if (state.phase === "idle") await this.shellPrompt.reach(until, signal);
     if (this.#sent.command !== state.lastCommand) {
@@ -60,10 +65,11 @@ export class Sender {
     await this.#requireLinesToFit(strokes);
     const mustKnow = request.watched && state.phase !== "idle" && echoedText(request) !== "";
     this.#tty = prompts.tty ?? (mustKnow ? await ttyModes(pane.tty) : this.#tty);
+    const drawsSecret = redactor.holds(echoedText(request)) && await this.#mayBeDrawn();
     signal.throwIfAborted();
     if (state.phase === "dead") throw notDelivered("E_DEAD", `terminal "${state.name}" is dead`);
     if (Date.now() >= request.startBy) throw notDelivered("E_BUSY", "its deadline had passed");
-    return strokes;
+    return { strokes, drawsSecret };
   }
 
   async #requireLinesToFit(strokes: Stroke[]): Promise<void> {
@@ -89,7 +95,7 @@ export class Sender {
     this.#sent.line = line;
   }
 
-  async #deliver(request: SendRequest, strokes: Stroke[]): Promise<Mark> {
+  async #deliver(request: SendRequest, { strokes, drawsSecret }: Prepared): Promise<Mark> {
     const { store, transcript, shell, prompts } = this.parts;
     const { state } = store;
     const atPrompt = state.phase === "idle";
@@ -105,6 +111,7 @@ export class Sender {
     else if (!state.program && strokes.some(({ bytes }) => !isInterrupt(bytes))) {
       attempt(() => writePrivate(`${store.spec.runDir}/unread`, ""));
     }
+    if (!atPrompt && drawsSecret) store.resume.secretSentTo = state.running[0]?.id ?? 0;
     store.noteDelivery(request.token, null);
     store.save();
 
@@ -118,6 +125,12 @@ export class Sender {
     store.noteDelivery(request.token, { ...mark, pending: "" });
     store.save();
     return mark;
+  }
+
+  /** Anything but a password prompt may draw its input. */
+  async #mayBeDrawn(): Promise<boolean> {
+    const tty = await ttyModes(this.parts.pane.tty);
+    return !tty?.lineMode || tty.echo;
   }
 
   async #type(strokes: Stroke[]): Promise<void> {

@@ -90,6 +90,7 @@ export class ShellWatch {
     this.awaited = undefined;
     this.prompts++;
     this.parts.transcript.zone = "prompt";
+    this.parts.transcript.shaper.editing = this.parts.store.resume.shell === "fish";
     this.parts.store.changes.notify();
   }
 

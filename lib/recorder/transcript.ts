@@ -2,7 +2,7 @@ import type { JournalWriter } from "../journal/writer.ts";
 import type { Size } from "../protocol/state.ts";
 import { Shaper } from "../shape/shaper.ts";
 import { KIB } from "../system/limits.ts";
-import { decode, encode, NEWLINE } from "../system/text.ts";
+import { decode, encode, escapeControls, NEWLINE } from "../system/text.ts";
 import { after } from "../system/time.ts";
 import { EchoTracker } from "./echo_tracker.ts";
 import { JobNotices } from "./job_notices.ts";
@@ -23,6 +23,10 @@ export interface TranscriptOptions {
   size: Size;
   redactor: Redactor;
   onMark(payload: string): void;
+  /** A secret was sent to the running command. */
+  secretSent(): boolean;
+  /** Gets the lines that stand in for what was drawn under the veil. */
+  onVeiledText(text: string): void;
   /** How long to hold a line that settles at the prompt. */
   holdMs(): number;
   /** Held lines have waited that long. The callback takes them or releases them. */
@@ -42,6 +46,8 @@ export class Transcript {
   ownText: string[] = [];
   /** The next line is the end of a prompt's row, unless a job has left text in it. */
   promptBreak = false;
+  /** Counts the times that held lines were let go. */
+  releases = 0;
   #early: string[] = [];
   #held: string[] = [];
   #heldLength = 0;
@@ -58,9 +64,25 @@ export class Transcript {
   }
 
   get pending(): string {
-    return this.zone === "plumbing"
-      ? ""
-      : this.options.redactor.maskUnfinished(this.shaper.pending);
+    if (this.zone === "plumbing") return "";
+    const text = this.options.redactor.maskUnfinished(this.shaper.pending);
+    return this.isVeiled ? this.#maskEdited(text) : text;
+  }
+
+  /**
+   * A line editor may be drawing a secret. Its bytes can't be masked, since it wraps and redraws as
+   * it likes, so only the lines that they settle into may be kept.
+   */
+  get isVeiled(): boolean {
+    if (!this.options.redactor.active) return false;
+    if (this.zone === "output") return this.options.secretSent();
+    return this.zone !== "between" || !this.shaper.hidden;
+  }
+
+  /** What follows is the output of this command. */
+  beginOutput(command: string): void {
+    if (this.isVeiled) this.options.onVeiledText(`${escapeControls(command)}\n`);
+    this.zone = "output";
   }
 
   /** The end of the last line that had text. */
@@ -85,6 +107,7 @@ export class Transcript {
     this.#cancelHold?.();
     this.#cancelHold = undefined;
     this.#heldLength = 0;
+    this.releases++;
     const held = this.#early.splice(0).concat(this.#held.splice(0));
     let lines = this.ownText.reduce(withoutOwnEcho, held);
     // Around an echo, a blank line is far likelier its own end than a job's.
@@ -94,7 +117,15 @@ export class Transcript {
   }
 
   append(lines: string[]): void {
-    if (lines.length > 0) this.#append(encode(lines.join("\n") + "\n"), lines.length);
+    if (lines.length === 0) return;
+    const text = this.#maskEdited(lines.join("\n") + "\n");
+    if (this.options.redactor.active) this.options.onVeiledText(text);
+    this.#append(encode(text), lines.length);
+  }
+
+  #maskEdited(text: string): string {
+    const { redactor } = this.options;
+    return redactor.maskPieces(redactor.maskLines(text));
   }
 
   #onLines(bytes: Uint8Array, count: number): void {
@@ -103,7 +134,10 @@ export class Transcript {
     if (this.zone === "plumbing") return;
     ({ bytes, count } = this.notices.filter(bytes) ?? { bytes, count });
     if (count === 0) return;
-    if (this.zone === "output") return this.#append(bytes, count);
+    if (this.zone === "output") {
+      if (!this.isVeiled) return this.#append(bytes, count);
+      return this.append(decode(bytes).slice(0, -1).split("\n"));
+    }
     // zsh and fish fill a row with spaces before each prompt, and a job's line can land on it.
     const lines = decode(bytes).slice(0, -1).split("\n").map((line) =>
       line.endsWith("   ") ? line.trimEnd() : line
@@ -113,6 +147,9 @@ export class Transcript {
     if (this.#heldLength > MOST_HELD) this.release();
     if (this.zone === "prompt") this.#held = this.#held.concat(lines);
     else this.#early = this.#early.concat(lines.filter((line) => !isDecoration(line)));
+    if (redactor.active && this.#held.length > 1) {
+      this.#held = redactor.maskLines(this.#held.join("\n")).split("\n");
+    }
     this.#heldLength += bytes.length;
     if (lines.every(isDecoration)) return;
     this.#cancelHold ??= after(this.options.holdMs(), () => {

@@ -32,6 +32,10 @@ export class Editor {
     return this.#isOpen;
   }
 
+  set editing(editing: boolean) {
+    this.#rows.editing = editing;
+  }
+
   get column(): number {
     return this.#x;
   }
@@ -135,6 +139,11 @@ export class Editor {
   }
 
   toColumn(column: number): void {
+    // fish leaves a row that it has filled with CR CR LF, where a program's line has one CR.
+    const rows = this.#rows;
+    if (rows.editing && !this.hidden && column === 0 && (this.#x === 0 || rows.isRedrawing)) {
+      if (rows.current.length >= this.#columns) rows.holdOver();
+    }
     this.#x = Math.max(0, Math.min(column, this.#edge - 1));
   }
 

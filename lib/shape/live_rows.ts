@@ -9,6 +9,7 @@ const MAX_LIVE_CELLS = 256 * 1024;
  * line buffer, whose open line is then the start of a wrapped line that goes on in the first row.
  */
 export class LiveRows {
+  editing = false;
   readonly #lines: LineBuffer;
   #rows = [new Row()];
   #spare: Row[] = [];
@@ -37,6 +38,10 @@ export class LiveRows {
   /** The cursor's row, counted from the start of the output. */
   get position(): number {
     return this.#passed + this.#y;
+  }
+
+  get isRedrawing(): boolean {
+    return this.#reach > 0;
   }
 
   get atScreenTop(): boolean {
@@ -101,11 +106,19 @@ export class LiveRows {
   /** Moves up. Going past the live rows starts redraw mode, if `redraws`. */
   up(count: number, redraws: boolean): void {
     const added = this.#rise(count);
-    if (!redraws || (added === 0 && this.#reach === 0)) return;
+    const reopensLine = this.editing && this.current.wraps;
+    if (!redraws || (added === 0 && this.#reach === 0 && !reopensLine)) return;
     const distance = this.#rows.length - 1 - this.#y;
     // A display that outgrew its window once will again, and leaves a stale line each time.
     const growing = added > 0 && this.#scrolledInRedraw;
     this.#reach = Math.max(this.#reach, growing ? distance * 2 : distance);
+    this.#newlinesSinceUp = 0;
+  }
+
+  /** Keeps all the rows live past the next newline, which only carries their text on. */
+  holdOver(): void {
+    if (this.#y + 1 < this.#rows.length) return;
+    this.#reach = Math.max(this.#reach, this.#rows.length);
     this.#newlinesSinceUp = 0;
   }
 

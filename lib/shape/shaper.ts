@@ -59,6 +59,14 @@ export class Shaper {
     this.#interpreter.editor.hidden = hidden;
   }
 
+  /**
+   * While true, cursor-up within a wrapped line starts redraw mode, as does breaking one at the edge. For a line editor that comes back
+   * down with newlines, which would settle the first rows of what is still being typed.
+   */
+  set editing(editing: boolean) {
+    this.#interpreter.editor.editing = editing;
+  }
+
   /** While true, text and cursor movement are ignored. For a drawing that ends where it began. */
   set muted(muted: boolean) {
     this.#interpreter.muted = muted;

@@ -37,6 +37,31 @@ inShells(
   { rc: PROMPTS, flags: ["--size", "24x10"] },
 );
 
+for (const [prompt, rc] of Object.entries({ plain: {}, tall: PROMPTS })) {
+  inShells(
+    HOOKED_SHELLS,
+    `slow typing that wraps after a ${prompt} prompt stays out`,
+    async (t) => {
+      const words = ["echo", " one two three", " four five six", " seven eight nine", " ten"];
+      await t.press(words[0]);
+      for (const keys of [...words.slice(1), "Enter"]) {
+        // The pause is what is tested: it is longer than a line is held for.
+        await new Promise((resolve) => setTimeout(resolve, 250));
+        await t.box.tmux("send-keys", "-t", "=t:", keys);
+      }
+      const typed = words.join("");
+      await t.untilJournalHas(typed.slice("echo ".length));
+      assertEquals(await t.journal(), [`$ ${typed}`, typed.slice("echo ".length)]);
+    },
+    { rc, flags: ["--size", "24x10"] },
+  );
+}
+
+inShells(["zsh"], "the echo of a line that the shell is slow to start stays out", async (t) => {
+  await t.personRuns("echo late");
+  assertEquals(await t.journal(), ["$ echo late", "late"]);
+}, { rc: { zsh: "zshaddhistory() { sleep .4 >/dev/null 2>&1 }" } });
+
 inShells(SHELLS, "a person's command makes the terminal busy", async (t, _, box) => {
   await t.press("sh -c 'until [ -e go ]; do sleep .02; done; exit 4'", "Enter");
   await box.untilStatus("running");

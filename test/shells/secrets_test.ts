@@ -1,4 +1,4 @@
-import { assert, assertEquals } from "@std/assert";
+import { assert, assertEquals, assertMatch } from "@std/assert";
 import { assertFields, eventually, test } from "../support/sandbox.ts";
 import { drive, inShells, openShell, SHELLS } from "../support/shells.ts";
 
@@ -55,6 +55,71 @@ for (const shell of SHELLS) {
     assertStoredNowhere(box, secret);
   }, { needs: [shell] });
 }
+
+/** Everything stored, less the escape sequences and breaks that could stand between characters. */
+function assertNoPieceStored(box, secret) {
+  const paths = filesUnder(`${box.state}/default/terminals`);
+  const stored = paths.map((path) => Deno.readTextFileSync(path)).join()
+    .replace(/"\]\n\[[\d.]+,"o","|\\u001b(\[[\d;?]*.|.)|\\u000f|\\[rnb\\]|[\\\n]/g, "");
+  const pieces = Array.from(secret.slice(4), (_, at) => secret.slice(at, at + 5));
+  assertEquals(pieces.filter((piece) => stored.includes(piece)), []);
+}
+
+/** No five of its letters turn up in a file by chance. */
+const WIDE_SECRET = "QXZJKWVQZXKJQWZVXKQJZWXVKZQJXWKVZJQXWZKVJ";
+const NARROW = ["--redact", "TOKEN", "--record", "--size", "30x10"];
+
+for (const shell of SHELLS) {
+  test(
+    `${shell}: a redacted value that is typed at the prompt and wraps is not stored`,
+    async (box) => {
+      box.env.TOKEN = WIDE_SECRET;
+      const t = await openShell(box, shell, { flags: NARROW });
+      await t.personRuns(`echo ${WIDE_SECRET} | wc -c`);
+      await t.terminal.send({ text: `echo ${WIDE_SECRET}` });
+      await t.terminal.send({ key: ["Left", "Left"] });
+      await t.gives("echo after", "after");
+      await t.untilJournalHas(`${WIDE_SECRET.length + 1}`);
+      assertNoPieceStored(box, WIDE_SECRET);
+      assertMatch(
+        (await box.cli("log", "t", "--cast")).stdout,
+        /o \[redacted\][^]*42\\r[^]*echo after/,
+      );
+    },
+    { needs: [shell] },
+  );
+}
+
+/** Breaks rows with a backslash and draws the line again at each key, as Python 3.13 does. */
+const EDITOR = String.raw`stty -echo -icanon; printf '> '; line=
+while IFS= read -rn1 key && [ -n "$key" ]; do
+  line+=$key; printf '\r\033[K> %s' "$(tail -c 12 <<<"$line")"
+done
+printf '\r'; fold -w 17 <<<"$line" | sed 's/$/\\/'; stty sane; echo "got $(wc -c <<<"$line")"`;
+
+for (const [repl, line] of [["bash editor", "%"], ["fish -N", "echo got (echo % | wc -c)"]]) {
+  test(`a redacted value that is sent to ${repl} is not stored`, async (box) => {
+    box.env.TOKEN = WIDE_SECRET;
+    box.write("editor", EDITOR);
+    const t = await openShell(box, "bash", { flags: NARROW });
+    assertFields(await t.run(repl), { status: "awaiting-input" });
+    const text = line.replace("%", WIDE_SECRET);
+    await t.terminal.send({ text, enter: true, pattern: "^got 42" });
+    assert(!/[QXZJKWV]{5}/.test((await t.terminal.peek({ screen: true })).output));
+    if (repl === "fish -N") await t.terminal.send({ key: ["C-d"] });
+    await t.terminal.wait({ done: true });
+    assertNoPieceStored(box, WIDE_SECRET);
+    assertMatch((await box.cli("log", "t", "--cast")).stdout, /got 42/);
+  }, { needs: [repl.split(" ")[0]] });
+}
+
+test("a redacted value in a nested command is not stored", async (box) => {
+  box.env.TOKEN = WIDE_SECRET;
+  const t = await openShell(box, "bash", { flags: NARROW });
+  await t.run("busybox ash");
+  assertFields(await t.run(`echo ${WIDE_SECRET} | wc -c`, { nested: true }), { output: "42" });
+  assertNoPieceStored(box, WIDE_SECRET);
+}, { needs: ["busybox"] });
 
 inShells(["bash", "zsh"], "input that isn't echoed is never stored", async (t, _, box) => {
   const secret = newSecret();
