@@ -80,7 +80,7 @@ _pm_finish() {
   _pm_mark "end;$1"
   [[ -z $_pm_open ]] || builtin printf '%s %s\n' "$_pm_serial" "$1" 1<>"$_pm_dir/status"
   _pm_open=
-  [[ -z $_pm_mapped ]] || _pm_unmap_jobs
+  [[ -z ${_pm_mapped[*]-} ]] || _pm_unmap_jobs
   [[ ! -e $_pm_dir/unread ]] || /bin/sh "$_pm_dir/drain" "$_pm_osc"
   return 0
 }

@@ -51,6 +51,7 @@ inShells(["zsh"], "hooks that print or rebuild the prompt change no output", asy
   await codesAreRight(t);
   assertFields(await t.personRuns("(exit 6)"), { text: "(exit 6)", exit_code: 6 });
   await t.gives("print $seen", "6");
+  assertFields(await t.run("sleep 99 & kill %1; wait $!"), { exit_code: 143 });
 }, {
   rc: {
     zsh: `precmd() { seen=$?; print noise; PS1="$RANDOM> " }; preexec() { print more noise }
