@@ -2,6 +2,7 @@
  * Splits a command line. A flag's value may start with a dash and flags may precede the command,
  * which is why this is not `parseArgs` from @std/cli.
  */
+import { nearest } from "../flags/nearest.ts";
 import { type CommandRecord, type Naming, unknownFlag, usageError } from "../flags/record.ts";
 import {
   type Flag,
@@ -26,6 +27,8 @@ const SHORT: Record<string, string> = {
   "-f": "--follow",
 };
 
+const TAKE_TEXT = ["run", "note"];
+
 /** Never fails, so that even a faulty line can be answered in the form that it asks for. */
 export function split(argv: string[]): Words {
   const words: Words = { operands: [], flags: [] };
@@ -35,21 +38,29 @@ export function split(argv: string[]): Words {
     const match = /^(--?[A-Za-z][\w-]*)(?:=(.*))?$/s.exec(
       Object.hasOwn(SHORT, word) && words.operands.length < 3 ? SHORT[word]! : word,
     );
-    // We have no such short flags, so they are the rest of a command that wasn't quoted.
-    if (!match || !match[1]!.startsWith("--") && words.operands.length > 2) {
-      words.operands.push(word);
-      continue;
-    }
-    const typed = match[1]!;
+    const typed = match?.[1] ?? "";
     const name = typed.toLowerCase().replace(/^--/, "").replace(
       /(?<=.)[-_](.)/g,
       (_, letter) => letter.toUpperCase(),
     );
+    if (!match || isUnquotedText(words.operands, name)) {
+      words.operands.push(word);
+      continue;
+    }
     const takesValue = Object.hasOwn(FLAGS, name) &&
       (FLAGS[name as FlagName] as Flag).kind !== "switch";
     words.flags.push({ typed, name, value: match[2] ?? (takesValue ? argv[++at] : "true") });
   }
   return words;
+}
+
+/** Whether a flag-like word is more likely the rest of a command or note that wasn't quoted. */
+function isUnquotedText([command, _terminal, ...text]: string[], name: string): boolean {
+  if (!TAKE_TEXT.includes(command?.toLowerCase() ?? "") || text.length === 0) return false;
+  if (name === "help") return text.length > 1;
+  if (Object.hasOwn(FLAGS, name)) return false;
+  // After one quoted word, a near miss is a slip in one of our own flags.
+  return text.length > 1 || name.startsWith("-") || !nearest(name, Object.keys(FLAGS));
 }
 
 export const cliName: Naming = (name, { operands, flags }) =>
@@ -81,7 +92,7 @@ export function assign(record: CommandRecord, { operands, flags }: Words): Given
   }
   const last = record.operands.at(-1);
   const extra = operands.slice(record.operands.length);
-  if (extra.length > 0 && last !== "terminals") throw tooManyWords(record, operands);
+  if (extra.length > 0 && last !== "terminals") throw tooManyWords(record, { operands, flags });
   record.operands.slice(0, operands.length).forEach((name, index) => {
     if (name in given) throw usageError(record, `${cliName(name, record)} is given twice`);
     given[name] = name === "terminals" ? operands.slice(index) : operands[index];
@@ -91,7 +102,7 @@ export function assign(record: CommandRecord, { operands, flags }: Words): Given
 
 const OVERRIDABLE = ["switch", "deadline", "duration", "count", "bytes"];
 
-function tooManyWords(record: CommandRecord, operands: string[]): Error {
+function tooManyWords(record: CommandRecord, { operands, flags }: Words): Error {
   const count = record.operands.length;
   const last = record.operands.at(-1);
   if (last !== "command" && last !== "message") {
@@ -107,6 +118,9 @@ function tooManyWords(record: CommandRecord, operands: string[]): Error {
     record.name,
     ...operands.slice(0, count - 1).map(quoteIfNeeded),
     quote(text),
+    ...flags.map(({ typed, value }) =>
+      value === "true" ? typed : `${typed} ${quoteIfNeeded(value!)}`
+    ),
   ].join(" ");
   return usageError(record, `the ${last} must be one quoted word, as in: ${line}`, line);
 }

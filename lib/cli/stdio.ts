@@ -1,5 +1,5 @@
-import { badArgs, NOT_DELIVERED } from "../system/errors.ts";
-import { writeAll } from "../system/files.ts";
+import { badArgs, messageOf, NOT_DELIVERED } from "../system/errors.ts";
+import { attempt, writeAll } from "../system/files.ts";
 import { KIB, MAX_INPUT_BYTES } from "../system/limits.ts";
 import { concat, encode } from "../system/text.ts";
 
@@ -21,7 +21,12 @@ export function print(data: string | Uint8Array, stream: Stream = Deno.stdout): 
     writeAll(stream, typeof data === "string" ? encode(data) : data);
   } catch (error) {
     if (error instanceof Deno.errors.BrokenPipe) Deno.exit(exitCode);
-    throw error;
+    // Whatever the call was to do has been done, and there is nowhere left to put its reply.
+    const message = `pairmux: the call went through, but its reply cannot be written: ${
+      messageOf(error)
+    }\n`;
+    attempt(() => writeAll(Deno.stderr, encode(message)));
+    Deno.exit(exitCode || 1);
   }
 }
 
@@ -37,7 +42,11 @@ export function usesColour(stream: { isTerminal(): boolean }): boolean {
 export async function readInput(): Promise<string> {
   const chunks: Uint8Array[] = [];
   const buffer = new Uint8Array(256 * KIB);
-  for (let total = 0, count; (count = await Deno.stdin.read(buffer)) !== null;) {
+  const read = (): Promise<number | null> =>
+    Deno.stdin.read(buffer).catch((error) => {
+      throw badArgs(`cannot read standard input: ${messageOf(error)}${NOT_DELIVERED}`);
+    });
+  for (let total = 0, count; (count = await read()) !== null;) {
     if ((total += count) > MAX_INPUT_BYTES) {
       throw badArgs("standard input is over the limit of 16 MiB" + NOT_DELIVERED);
     }

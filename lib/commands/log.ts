@@ -1,5 +1,5 @@
 import { type CommandRecord, usageError } from "../flags/record.ts";
-import type { Args, Given } from "../flags/table.ts";
+import { type Args, type FlagName, type Given, spell } from "../flags/table.ts";
 import { page, type Selection } from "../log/page.ts";
 import type { Context } from "../reply/context.ts";
 import { outputOf } from "../reply/output.ts";
@@ -7,6 +7,7 @@ import type { Draft } from "../reply/reply.ts";
 import { callOn, noSuchCommand } from "../reply/status.ts";
 import { MIB } from "../system/limits.ts";
 import { Link } from "../terminal/link.ts";
+import { lostIn } from "../terminal/lost.ts";
 import { View } from "../terminal/view.ts";
 
 export const record: CommandRecord = {
@@ -51,18 +52,25 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
   }
 }
 
+/** Each flag, and those that it can't go with. */
+const CONFLICTS: [FlagName, FlagName[]][] = [
+  ["cast", ["cmd", "range", "grep", "cmds", "head", "tail", "follow"]],
+  ["follow", ["cmds", "head", "maxBytes"]],
+  ["cmds", ["grep"]],
+];
+
 function refuseConflicts(args: Args): void {
-  const kinds = (["grep", "cmds", "cast"] as const).filter((name) => args[name] !== undefined);
-  const conflict = kinds.length > 1
-    ? `--${kinds[0]} can't go with --${kinds[1]}`
-    : args.cast && (args.cmd ?? args.range ?? args.head ?? args.tail) !== undefined
-    ? "--cast gives the whole recording, and takes no selector"
-    : args.follow && (args.cmds ?? args.cast ?? args.head ?? args.maxBytes) !== undefined
-    ? "--follow can't go with --cmds, --cast, --head or --max-bytes"
-    : args.grep === undefined &&
-      (args.context ?? (args.cmds ? undefined : args.max)) !== undefined &&
-      "--context and --max need --grep";
-  if (conflict) throw usageError(record, conflict);
+  const has = (name: FlagName): boolean => args[name] !== undefined;
+  for (const [name, others] of CONFLICTS) {
+    const other = has(name) && others.find(has);
+    if (other) throw usageError(record, `--${name} can't go with --${spell(other)}`);
+  }
+  if (!has("grep") && (has("context") || has("max") && !has("cmds"))) {
+    throw usageError(record, "--context and --max need --grep");
+  }
+  if ((has("grep") || has("cmds")) && has("head") && has("tail")) {
+    throw usageError(record, "--grep and --cmds take --head or --tail, not both");
+  }
 }
 
 async function select(
@@ -70,6 +78,12 @@ async function select(
   { link, args, context }: { link: Link; args: Args; context: Context },
 ): Promise<Draft> {
   const { name, mode } = view.state;
+  if (args.cmd !== undefined && args.cmd <= view.state.lastCommand && !view.command(args.cmd)) {
+    const lost = lostIn(view, view.all).filter(({ lines }) => lines);
+    if (lost.length > 0 && !args.follow) {
+      return { status: "ok", terminal: name, mode, cmd: args.cmd, lost };
+    }
+  }
   const selection = selectionOf(view, args, context.given);
   const { command, span } = selection;
   const draft: Draft = { status: "ok", terminal: name, mode, exit_code: command?.exitCode };
@@ -100,10 +114,8 @@ async function select(
   if (grep) return searching!.search(draft, { grep, selection, args });
   if (args.cast) return { ...draft, body: (await import("../log/cast.ts")).castOf(view) };
   if (args.cmds) {
-    return {
-      ...draft,
-      ...(await import("../log/command_list.ts")).commandList(view, selection, args),
-    };
+    const { commandList } = await import("../log/command_list.ts");
+    return { ...draft, ...commandList(view, selection, args), lost: lostIn(view, span, command) };
   }
   if (!bare || context.complete && args.maxBytes === undefined) {
     return { ...draft, ...page(view, selection, args) };

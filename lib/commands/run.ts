@@ -41,10 +41,8 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
     const waiting = { plan, context, deadline };
     link = await linkFor(args, waiting);
     if (args.replace) {
-      await (await import("../terminal/interrupt.ts")).interrupt(link, {
-        nested: args.nested,
-        ...context,
-      });
+      const { interrupt } = await import("../terminal/interrupt.ts");
+      await interrupt(link, { nested: args.nested, deadline, signal: context.signal });
       if (link.dead) link = await linkFor(args, waiting);
     }
     const target = link;

@@ -1,7 +1,7 @@
 import { lastExitCode, statusOf, type TerminalState } from "../protocol/state.ts";
 import { attempt } from "../system/files.ts";
 import { firstLine } from "../system/text.ts";
-import { asTree } from "../terminal/family.ts";
+import { asTree, withTrueParents } from "../terminal/family.ts";
 import type { Home } from "../terminal/home.ts";
 import { lastLines } from "../terminal/last_lines.ts";
 import { peekNotes } from "../terminal/notes.ts";
@@ -14,7 +14,7 @@ const lastCommands = new WeakMap<TerminalState, string>();
 
 /** The live terminals, each under its parent, and then the dead, latest first. */
 export function cardsOf(home: Home, states: TerminalState[]): Card[] {
-  const live = states.filter(({ phase }) => phase !== "dead");
+  const live = withTrueParents(states).filter(({ phase }) => phase !== "dead");
   const dead = states.filter(({ phase }) => phase === "dead")
     .sort((a, b) => b.lastActivity - a.lastActivity);
   return [

@@ -28,7 +28,10 @@ export function page(view: View, selection: Selection, args: Args): Page {
   const { head, tail, maxBytes } = args;
   if (head !== undefined && tail !== undefined) {
     const bounds = { head, tail, maxBytes: maxBytes ?? MOST_HELD };
-    return outputOf(view, span, { bounds, command, getFull: whole });
+    const ends = outputOf(view, span, { bounds, command, getFull: whole });
+    const between = { first: span.from.lines + head + 1, last: span.to.lines - tail };
+    const hasMiddle = ends.truncated && between.first <= between.last;
+    return { ...ends, next: hasMiddle ? [selection.again(between)] : [] };
   }
   const { start } = view.journal;
   const startIsGone = span.from.offset < start.offset && start.offset < span.to.offset;

@@ -1,3 +1,4 @@
+import { badArgs } from "./errors.ts";
 import { encode } from "./text.ts";
 
 export const PRIVATE_FILE = 0o600;
@@ -88,7 +89,13 @@ export function findProgram(name: string, path: string | undefined): string | un
 }
 
 export function absolute(path: string): string {
-  return path.startsWith("/") ? path : `${Deno.cwd()}/${path}`;
+  if (path.startsWith("/")) return path;
+  // The launcher has moved to / if the caller's directory was deleted.
+  const cwd = Deno.env.get("PAIRMUX_CWD_GONE") ? undefined : attempt(Deno.cwd);
+  if (!cwd) {
+    throw badArgs(`the current directory has been deleted, so "${path}" names nothing`, "cd /");
+  }
+  return `${cwd}/${path}`;
 }
 
 /** Resolves a user's path. `~` is expanded too, as MCP and `--x=~/y` pass through no shell. */

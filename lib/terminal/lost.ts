@@ -17,8 +17,9 @@ export interface Lost {
 /** @param command The span is this command's, so a gap that began after it ended is not in it. */
 export function lostIn(view: View, { from, to }: Span, command?: Command): Lost[] {
   const gone = (reason: Lost["reason"], start: Position, end: Position): Lost => {
-    const first = start.offset < from.offset ? from : start;
     const last = end.offset > to.offset ? to : end;
+    // A cursor holds no line number, so one that points into the hole can't narrow it.
+    const first = start.offset < from.offset && from.lines < last.lines ? from : start;
     return { reason, lines: `${first.lines + 1}:${last.lines}` };
   };
   const lost = view.journal.holes(from.offset, to.offset).map(([start, end]) =>

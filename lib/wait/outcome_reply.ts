@@ -154,7 +154,7 @@ function latest(scene: Scene, lines: Lines): Output {
 function matchedText({ text, matched }: Outcome, { scope, state, plan, context }: Scene): Output {
   const view = scope.view(state);
   const lost = matched &&
-    lostIn(view, { from: view.locate({ offset: scope.start.offset }), to: view.end });
+    lostIn(view, spanAfter(scope.start, view));
   const limit = plan.args.maxBytes ?? (context.complete ? Infinity : DEFAULT_INLINE_BYTES);
   const output = text === undefined ? undefined : clip(text, limit);
   if (output === text || !matched) return { output, lost };

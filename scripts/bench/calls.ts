@@ -5,7 +5,7 @@ import { check, medians, type Rig, type Row } from "./rig.ts";
 const ROUNDS = 100;
 
 /** A command's round trip by bare tmux: type it, wait for its signal, read the screen. */
-export async function bareRoundTrip(rig: Rig): Promise<number> {
+async function bareRoundTrip(rig: Rig): Promise<number> {
   const tmux = rig.bareTmux;
   await rig.sh(`${tmux} new -d -s trip -x 200 -y 50 'bash --norc'`);
   const trip =

@@ -19,7 +19,7 @@ const PATTERNS: [ours: string, greps?: string][] = [
   ["[A-Z][a-z]+Exception"],
   ["请稍候 cache"],
   ["\\[cache\\].*commit.* 99ms$"],
-  ["[a-z]{8} [a-z]{8} [a-z]{8}"],
+  ["[a-z]{7} [a-z]{7} [a-z]{7} [a-z]{7}"],
   ["."],
 ];
 

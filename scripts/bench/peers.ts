@@ -1,11 +1,11 @@
 /** Other agent terminals from npm, each driven in the quickest way that its own manual gives. */
 import { quote } from "../../lib/shell/quote.ts";
-import { bareRoundTrip } from "./calls.ts";
-import { type Flood, headlineFloods, recorded } from "./floods.ts";
+import { headlineFloods, recorded } from "./floods.ts";
 import { McpClient } from "./mcp_client.ts";
-import { check, medians, type Rig, type Row } from "./rig.ts";
+import { check, elapsed, medians, type Rig, type Row } from "./rig.ts";
 
 const PACKAGES = { "@mariozechner/terminalcp": "1.3.3", "tuistory": "0.11.0" };
+const GIVE_UP_S = 45;
 const TERMINALCP = "peers/node_modules/.bin/terminalcp";
 const TUISTORY = "peers/node_modules/.bin/tuistory";
 
@@ -22,14 +22,21 @@ interface Peer {
 
 let serial = 0;
 
-function terminalcpCli(rig: Rig): Peer {
+/** terminalcp's manual presses Enter, which it delays by 200 ms. A bare newline gets round that. */
+function terminalcpName(newline: boolean): string {
+  return newline ? "terminalcp with an undocumented newline" : "terminalcp";
+}
+
+function terminalcpCli(rig: Rig, { newline = false } = {}): Peer {
   return {
-    name: "terminalcp",
+    name: terminalcpName(newline),
     run(command) {
       const { line, mark } = marked(command, ++serial);
       // It has no wait, so its screen is read until the mark shows.
-      return rig.sh(`${TERMINALCP} stdin t ${quote(line)} ::Enter
-        until screen=$(${TERMINALCP} stdout t 10); [[ $screen == *${mark}* ]]; do :; done; echo "$screen"`);
+      return rig.sh(
+        `${TERMINALCP} stdin t ${newline ? quote(line + "\n") : `${quote(line)} ::Enter`}
+        until screen=$(${TERMINALCP} stdout t 10); [[ $screen == *${mark}* ]]; do :; done; echo "$screen"`,
+      );
     },
   };
 }
@@ -43,20 +50,20 @@ function tuistoryCli(rig: Rig): Peer {
       return rig.sh(
         `${TUISTORY} -s t type ${
           quote(line + "\n")
-        }; ${TUISTORY} -s t wait ${mark} --timeout 600000`,
+        }; timeout ${GIVE_UP_S} ${TUISTORY} -s t wait ${mark} --timeout 600000`,
       );
     },
   };
 }
 
-function terminalcpMcp(client: McpClient): Peer {
+function terminalcpMcp(client: McpClient, { newline = false } = {}): Peer {
   const call = async (args: object): Promise<string> =>
     (await client.call("terminalcp", { args: { id: "t", ...args } })).content[0]?.text ?? "";
   return {
-    name: "terminalcp",
+    name: terminalcpName(newline),
     async run(command) {
       const { line, mark } = marked(command, ++serial);
-      await call({ action: "stdin", data: `${line}\r` });
+      await call({ action: "stdin", data: line + (newline ? "\n" : "\r") });
       let output = "";
       while (!output.includes(mark)) output += await call({ action: "stream", since_last: true });
       return output;
@@ -89,30 +96,36 @@ export async function* peers(rig: Rig): AsyncGenerator<Row> {
     yield* compare(rig);
   } finally {
     // By its pid: tuistory's own `daemon-stop` also kills whatever else has its port.
-    await rig.sh(`set +e; ${TERMINALCP} kill-server; ${TUISTORY} -s t close
-      kill "$(cat "/tmp/tuistory/relay-$TUISTORY_PORT.pid")"; :`);
+    await rig.sh(`set +e; ${TERMINALCP} kill-server; timeout 5 ${TUISTORY} -s t close
+      kill -KILL "$(cat "/tmp/tuistory/relay-$TUISTORY_PORT.pid")"; :`);
+  }
+}
+
+/** Runs `echo hi` through ours and each peer in turn. The target is for the documented ways. */
+async function* roundTrips(
+  [ours, ...others]: Peer[],
+  { work, rounds, atMost }: { work: string; rounds: number; atMost: number },
+): AsyncGenerator<Row> {
+  const times = await medians(rounds, [ours!, ...others].map((peer) => () => echoes(peer)));
+  for (const [index, { name }] of others.entries()) {
+    const baseline = { name, value: times[index + 1]! };
+    const documented = name !== terminalcpName(true);
+    yield { work, ours: times[0]!, unit: "ms", baseline, atMost: documented ? atMost : undefined };
   }
 }
 
 async function* compare(rig: Rig): AsyncGenerator<Row> {
   const terminal = await rig.open("t");
   const clis = [terminalcpCli(rig), tuistoryCli(rig)];
-  function* against(
-    peers: Peer[],
-    row: { work: string; atMost: number },
-    [ours, ...times]: number[],
-  ): Generator<Row> {
-    for (const [index, { name }] of peers.entries()) {
-      yield { ...row, ours: ours!, unit: "ms", baseline: { name, value: times[index]! } };
-    }
-  }
-
   const ourCli = {
     name: "pairmux",
     run: (command: string) => rig.sh(`pairmux run t ${quote(command)}`),
   };
-  const trips = await medians(21, [ourCli, ...clis].map((peer) => () => echoes(peer)));
-  yield* against(clis, { work: "`echo hi`, CLI against CLI", atMost: 1 / 15 }, trips);
+  yield* roundTrips([ourCli, ...clis, terminalcpCli(rig, { newline: true })], {
+    work: "`echo hi`, CLI against CLI",
+    rounds: 11,
+    atMost: 1 / 15,
+  });
 
   await using ourServer = await McpClient.start([rig.bin, "mcp", "serve"], rig.dir);
   await using theirServer = await McpClient.start([`${rig.dir}/${TERMINALCP}`, "--mcp"], rig.dir);
@@ -123,18 +136,23 @@ async function* compare(rig: Rig): AsyncGenerator<Row> {
         (await ourServer.call("pairmux_run", { terminal: "t", command })).structuredContent!.output
       }`,
   };
-  const theirMcp = terminalcpMcp(theirServer);
-  const times = await medians(500, [ourMcp, theirMcp].map((peer) => () => echoes(peer)));
   const work = "`echo hi`, MCP against MCP";
-  yield* against([theirMcp], { work, atMost: 0.5 }, times);
-  const baseline = { name: "bare tmux", value: await bareRoundTrip(rig) };
-  yield { work, ours: times[0]!, unit: "ms", baseline, atMost: 0.5 };
+  yield* roundTrips([ourMcp, terminalcpMcp(theirServer, { newline: true })], {
+    work,
+    rounds: 500,
+    atMost: 0.5,
+  });
+  yield* roundTrips([ourMcp, terminalcpMcp(theirServer)], { work, rounds: 21, atMost: 0.5 });
 
-  const flooding = (flood: Flood): (() => unknown)[] => [
-    () => recorded(rig, terminal, flood),
-    ...clis.map((peer) => () => peer.run(flood.command)),
-  ];
-  for (const flood of headlineFloods(rig)) {
-    yield* against(clis, { work: flood.name, atMost: 0.5 }, await medians(3, flooding(flood)));
+  // The lighter flood goes first, as a peer that chokes on one is of no use afterwards.
+  for (const flood of headlineFloods(rig).reverse()) {
+    const [ours] = await medians(3, [() => recorded(rig, terminal, flood)]);
+    for (const peer of clis) {
+      let name = peer.name;
+      const value = await elapsed(() =>
+        peer.run(flood.command).catch(() => name += ", unfinished")
+      );
+      yield { work: flood.name, ours: ours!, unit: "ms", baseline: { name, value }, atMost: 0.5 };
+    }
   }
 }

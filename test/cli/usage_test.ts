@@ -9,6 +9,9 @@ const BAD_USAGE = [
   [["run", "t", "ls", "--timeout"], "--timeout needs a value"],
   [["run", "t", "echo", "a b"], `pairmux run t 'echo '\\''a b'\\'''`],
   [["run", "t", "ls", "-la"], "pairmux run t 'ls -la'"],
+  [["run", "t", "git", "--version"], "pairmux run t 'git --version'"],
+  [["run", "t", "git", "log", "--help", "--timeout", "9s"], "'git log --help' --json --timeout 9s"],
+  [["log", "t", "--grep", "x", "--head", "1", "--tail", "1"], "not both"],
   [["run", "t"], "run needs COMMAND"],
   [["run", "t", " "], "empty"],
   [["run", "t", "ls", "--cwd", "/"], "need --create"],
@@ -108,3 +111,14 @@ test("help opens with examples, is data under --json, and needs no state dir", a
     assertEquals((await box.cli(word, options)).stdout, `pairmux ${version}\n`);
   }
 });
+
+test("a deleted directory, or a stream that fails, is named as the cause", async (box) => {
+  await box.open();
+  const gone = "mkdir gone; cd gone; rmdir ../gone; pairmux --json";
+  assertFields(JSON.parse((await box.shell(`${gone} run t 'echo ok'`)).stdout), { output: "ok" });
+  assertMatch(JSON.parse((await box.shell(`${gone} new u`)).stdout).error.message, /deleted/);
+  assertMatch((await box.shell("pairmux run t - </")).stderr, /standard input.*not delivered/);
+  const full = await box.shell("pairmux run t 'echo ok' >/dev/full");
+  assertEquals(full.code, 1);
+  assertStringIncludes(full.stderr, "the call went through");
+}, { ignore: Deno.build.os !== "linux" || !Deno.env.has("PAIRMUX_TEST_BIN") });

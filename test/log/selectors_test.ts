@@ -122,3 +122,23 @@ test("--follow ends cleanly on Ctrl-C, on a closed pipe, and with its command", 
   box.write("go", "");
   assertEquals((await following).stdout, "one\ntwo\n");
 });
+
+test("every reply that touches what rotation took says so", async (box) => {
+  await box.open("t", "--max-journal", "64K");
+  await box.run("echo first");
+  const { cursor } = await box.json("peek", "t");
+  await box.run("seq 100000");
+  for (
+    const call of [
+      ["log", "t", "--cmd", "1"],
+      ["log", "t", "--cmds"],
+      ["log", "t", "--range", "1:5"],
+      ["peek", "t", "--since", cursor],
+      ["wait", "t", "--pattern", "^100000$", "--since", "start"],
+    ]
+  ) {
+    const { ok, lost: [{ reason, lines }] } = await box.json(...call);
+    assertEquals([ok, reason], [true, "rotated"]);
+    assertMatch(lines, /^1:(5|9\d{4})$/);
+  }
+});
