@@ -1,5 +1,12 @@
 // The npm build of @std has no types, so the few functions in use are declared here.
 
+declare module "@std/cli/parse-args" {
+  export function parseArgs(
+    args: string[],
+    options?: { boolean?: string[] },
+  ): { _: (string | number)[]; [flag: string]: unknown };
+}
+
 declare module "@std/path/dirname" {
   export function dirname(path: string): string;
 }

@@ -38,7 +38,7 @@ export const COMMANDS: Record<string, () => Command | Promise<Command>> = {
   events: () => import("./events.ts"),
   mcp: () => import("./mcp.ts"),
   skill: () => import("./skill.ts"),
-  doctor: () => import("../commands/doctor.ts"),
+  doctor: () => import("./doctor.ts"),
   completions: () => import("./completions.ts"),
   version: () => import("../commands/version.ts"),
   help: () => import("./help.ts"),

@@ -3,11 +3,10 @@
  * written after the text, and only saves time: without it, look-ups count from the segment's start.
  */
 import { KIB } from "../system/limits.ts";
-import { encodeRecord, recordBytes, RecordFile } from "./record_file.ts";
+import { encodeRecord, RecordFile } from "./record_file.ts";
 import type { Position, Segment } from "./segment.ts";
 
 export const LINE_INDEX_STRIDE = 32 * KIB;
-export const LINE_ENTRY_BYTES = recordBytes(2);
 
 export function encodeLineEntry({ offset, lines }: Position): Uint8Array {
   return encodeRecord([offset, lines]);

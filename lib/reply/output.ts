@@ -13,7 +13,7 @@ export type Output = Pick<Draft, "output" | "body" | "truncated" | "lost">;
 export const RESULT_LINES = { head: 50, tail: 200 };
 export const PROGRESS_LINES = { head: 0, tail: 20 };
 
-export function isBounded({ head, tail, maxBytes }: Args): boolean {
+function isBounded({ head, tail, maxBytes }: Args): boolean {
   return (head ?? tail ?? maxBytes) !== undefined;
 }
 

@@ -2,7 +2,7 @@ import { badArgs } from "./errors.ts";
 import { encode } from "./text.ts";
 
 export const PRIVATE_FILE = 0o600;
-export const PRIVATE_FOLDER = 0o700;
+const PRIVATE_FOLDER = 0o700;
 
 export function makeFolder(path: string): void {
   Deno.mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });

@@ -1,4 +1,5 @@
 /** `deno task bench [--peers] [GROUP…]` prints each measurement beside its baseline, as Markdown. */
+import { parseArgs } from "@std/cli/parse-args";
 import { print, printError } from "../../lib/cli/stdio.ts";
 import { calls } from "./calls.ts";
 import { floods } from "./floods.ts";
@@ -39,15 +40,16 @@ function line({ work, ours, unit, baseline, atMost }: Row): string {
   return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`;
 }
 
-const named = Deno.args.filter((arg) => arg !== "--peers");
-if (named.some((name) => !Object.hasOwn(GROUPS, name))) {
+const { _: operands, peers: withPeers, ...unknown } = parseArgs(Deno.args, { boolean: ["peers"] });
+const named = operands.map(String);
+if (Object.keys(unknown).length > 0 || named.some((name) => !Object.hasOwn(GROUPS, name))) {
   printError(`usage: deno task bench [--peers] [${Object.keys(GROUPS).join(" | ")}]…\n`);
   Deno.exit(2);
 }
 await using rig = new Rig();
 await rig.install();
 for (const [name, benchmark] of Object.entries(GROUPS)) {
-  const wanted = name === "peers" ? Deno.args.includes("--peers") : named.length === 0;
+  const wanted = name === "peers" ? withPeers : named.length === 0;
   if (!wanted && !named.includes(name)) continue;
   print(
     `\n### ${name}\n\n| Work | pairmux | Baseline | Ratio | Target |\n${"| --- ".repeat(5)}|\n`,

@@ -4,19 +4,19 @@
  * Exits 1 on a wrong result, a double run, a hang or an unreported gap, and then keeps its files.
  * The seed fixes the commands and the order of the kills. Where each kill lands is up to the clock.
  */
+import { parseArgs } from "@std/cli/parse-args";
 import { print, printError } from "../../lib/cli/stdio.ts";
 import { type Sizes, Storm } from "./storm.ts";
 
 const sizes: Sizes = { seed: 1, commands: 10_000, kills: 500, clients: 8, terminals: 8 };
-const words = Deno.args.flatMap((word) => word.split("="));
-for (let at = 0; at < words.length; at += 2) {
-  const name = words[at]!.replace(/^--/, "");
-  if (!Object.hasOwn(sizes, name) || !/^\d+$/.test(words[at + 1] ?? "")) {
-    printError(`usage: chaos ${Object.keys(sizes).map((name) => `[--${name} N]`).join(" ")}\n`);
-    Deno.exit(2);
-  }
-  sizes[name as keyof Sizes] = Number(words[at + 1]);
+const { _: operands, ...given } = parseArgs(Deno.args);
+const isSize = ([name, value]: [string, unknown]): boolean =>
+  Object.hasOwn(sizes, name) && Number.isInteger(value) && (value as number) >= 0;
+if (operands.length > 0 || !Object.entries(given).every(isSize)) {
+  printError(`usage: chaos ${Object.keys(sizes).map((name) => `[--${name} N]`).join(" ")}\n`);
+  Deno.exit(2);
 }
+Object.assign(sizes, given);
 
 const folder = Deno.makeTempDirSync({ prefix: "pairmux-chaos-" });
 Deno.env.set("PAIRMUX_STATE_DIR", `${folder}/state`);
