@@ -50,8 +50,9 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
         delivered = true;
         const start = cursorAt(link.state, { ...mark, command: mark.command ?? 0 });
         if (waits) {
-          const scope = new Scope(link, start, { origin: "send", watched: mark.command });
-          return awaitReply([{ scope, doneId: mark.command }], waiting);
+          const { command: watched, batch } = mark;
+          const scope = new Scope(link, start, { origin: "send", watched, batch });
+          return awaitReply([{ scope, doneId: watched }], waiting);
         }
         const cursor = formatCursor(start);
         const { name, mode } = link.state;

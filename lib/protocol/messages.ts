@@ -29,6 +29,8 @@ export interface Mark {
   pending: string;
   /** The command that was running, or that the input started. */
   command?: number;
+  /** More lines are to follow: the token of their `Batch`. */
+  batch?: string;
 }
 
 /** Each operation's request and result. */

@@ -42,6 +42,15 @@ export interface Note {
   text: string;
 }
 
+/** The latest `send` of several lines to the shell's prompt. */
+export interface Batch {
+  token: string;
+  /** Some of its lines have yet to be typed. */
+  open: boolean;
+  /** Once it is closed, the last command that it started. */
+  command?: number;
+}
+
 /** What a recorder tells its clients, and leaves in `state.json`. */
 export interface TerminalState {
   format: number;
@@ -103,6 +112,9 @@ export interface TerminalState {
 
   // The rest is known only to a live recorder.
   prompt?: Prompt;
+  batch?: Batch;
+  /** The idle shell wants another line of an unfinished command. */
+  continuing?: boolean;
   /** Text that follows `end` and has not settled: usually the unfinished line. */
   pending?: string;
   /** Journal offsets, pending text included, of the echo of what `send` typed. */

@@ -1,8 +1,7 @@
 import type { Held } from "../protocol/state.ts";
 import { clip, firstLine } from "../system/text.ts";
-import type { Pane } from "./pane.ts";
+import type { Parts } from "./parts.ts";
 import type { Store, Typed } from "./store.ts";
-import type { Transcript } from "./transcript.ts";
 
 const SUMMARY_BYTES = 200;
 
@@ -11,7 +10,7 @@ export class Commands {
   /** The whole text of the typed command. The state file keeps only its start. */
   typedText: string | undefined;
 
-  constructor(readonly store: Store, readonly io: { transcript: Transcript; pane: Pane }) {
+  constructor(readonly store: Store, readonly io: Pick<Parts, "transcript" | "pane" | "redactor">) {
     // The journal's index is the truth about what was running: it is written first.
     const { state, journal, resume } = store;
     const known = state.running;
@@ -47,7 +46,7 @@ export class Commands {
   /** Ends commands, innermost first, until `depth` are left. The caller commits. */
   finish(exitCode: number | undefined, depth = 0): void {
     const { state, journal, resume } = this.store;
-    const { transcript, pane } = this.io;
+    const { transcript, pane, redactor } = this.io;
     transcript.shaper.muted = false;
     transcript.shaper.leaveAlternateScreen();
     transcript.shaper.flush();
@@ -59,7 +58,8 @@ export class Commands {
     resume.levels.length = Math.min(resume.levels.length, Math.max(0, depth - 1));
     if (depth > 0) return;
     state.phase = "idle";
-    state.cwd = pane.cwd ?? state.cwd;
+    const { cwd } = pane;
+    if (cwd !== undefined) state.cwd = redactor.mask(cwd);
     transcript.zone = "between";
     transcript.append(transcript.notices.onCommandEnd());
   }

@@ -1,4 +1,10 @@
-import { mayHaveStarted, type RunRequest } from "./delivery.ts";
+import {
+  AFTER_INPUT_MS,
+  mayHaveStarted,
+  notDelivered,
+  requireIdle,
+  type RunRequest,
+} from "./delivery.ts";
 import { NestedShell } from "./nested_shell.ts";
 import { OwnShell } from "./own_shell.ts";
 import type { InputParts } from "./parts.ts";
@@ -23,11 +29,22 @@ export class Dispatcher {
       const earlier = store.delivered(request.token);
       if (typeof earlier === "number") return earlier;
       if (earlier === null) throw mayHaveStarted("the recorder was restarted while typing it");
+      await this.#requireNoBacklog(request, signal);
       const isNested = (): boolean => !!request.nested && store.state.phase === "running";
       if (isNested()) await this.#nested.settle(request, signal);
       await (isNested() ? this.#nested.run(request) : this.#own.run(request, signal));
       return store.delivered(request.token) as number;
     });
+  }
+
+  async #requireNoBacklog(request: RunRequest, signal: AbortSignal): Promise<void> {
+    const { shell } = this.parts;
+    if (!shell.batch?.open) return;
+    const startBy = Math.min(request.startBy, Date.now() + AFTER_INPUT_MS);
+    await this.#until(() => !shell.batch?.open, { ...request, startBy }, signal);
+    if (!shell.batch.open) return;
+    requireIdle(this.parts);
+    throw notDelivered("E_BUSY", "the lines of an earlier send are still being run");
   }
 
   async #until(holds: () => boolean, { startBy }: RunRequest, signal: AbortSignal): Promise<void> {

@@ -59,6 +59,11 @@ export class Pane {
       (pid ?? this.shellPid) === this.shellPid;
   }
 
+  /** What has the foreground is known to want input. */
+  get jobIsListening(): boolean {
+    return !["none", "unknown"].includes(this.foreground().interest);
+  }
+
   get shellIsBusybox(): boolean {
     return /busybox[^/]*$/.test(
       attempt(() => Deno.readLinkSync(`/proc/${this.shellPid}/exe`)) ?? "",

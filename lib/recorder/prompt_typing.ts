@@ -105,7 +105,7 @@ export class PromptTyping {
       this.shell.lastCode = code ?? 0;
       return store.commit();
     }
-    const shared = pane.shellHasChildren;
+    const shared = this.shell.sharesPrompt;
     if (shared) transcript.shaper.flush();
     else transcript.shaper.discardPending();
     const abandoned = shared ? undefined : transcript.held.at(-1);

@@ -54,7 +54,7 @@ export class Recorder {
       holdMs: () => shell.typing.holdMs(),
       onHeldTooLong: () => shell.typing.onHeldTooLong(),
     });
-    const commands = new Commands(store, { transcript, pane });
+    const commands = new Commands(store, { transcript, pane, redactor });
     const base = { store, transcript, pane, fence: new Fence(pane), commands, redactor };
     const shell: ShellWatch = new ShellWatch(base);
     const rehook = new Rehook(base);
@@ -152,26 +152,31 @@ export class Recorder {
   }
 
   #snapshot(): TerminalState {
-    const { store, transcript, prompts, pane } = this.#parts;
+    const { store, transcript, prompts, shell } = this.#parts;
     const state = store.current();
     let { pending } = transcript;
     // At the prompt it is someone's typing, unless a job could have printed it.
-    if (pending && state.phase === "idle" && (store.resume.typed || !pane.shellHasChildren)) {
+    if (pending && state.phase === "idle" && (store.resume.typed || !shell.sharesPrompt)) {
       pending = "";
     }
+    // A batch's next line is about to answer any prompt.
+    const mayAsk = state.phase !== "idle" && state.phase !== "dead" && !shell.batch?.open;
     return {
       ...state,
-      prompt: state.phase === "idle" || state.phase === "dead" ? undefined : prompts.current,
+      prompt: mayAsk ? prompts.current : undefined,
+      batch: shell.batch && { ...shell.batch },
+      continuing: state.phase === "idle" && shell.ready && shell.continuing || undefined,
       pending: pending || undefined,
       echoes: transcript.echoes.spans(pending, state.end.offset),
     };
   }
 
   async #die(): Promise<void> {
-    const { store, transcript, commands } = this.#parts;
+    const { store, transcript, commands, shell } = this.#parts;
     const { state } = store;
     const code = this.#exit ? this.#exit.code : writtenExitCode(this.spec.runDir);
     if (state.phase === "idle") {
+      shell.keepLastWords();
       transcript.shaper.discardPending();
       transcript.append(
         transcript.takeHeld().filter((line) =>

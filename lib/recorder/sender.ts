@@ -4,8 +4,11 @@ import type { Mark, Operations } from "../protocol/messages.ts";
 import { asPairmuxError, PairmuxError } from "../system/errors.ts";
 import { attempt, writePrivate } from "../system/files.ts";
 import { signalForeground } from "../system/processes.ts";
+import { decode } from "../system/text.ts";
 import { sleep } from "../system/time.ts";
+import { Backlog } from "./backlog.ts";
 import { notDelivered } from "./delivery.ts";
+import { holdsByte, InputLines, submits } from "./input_lines.ts";
 import type { InputParts } from "./parts.ts";
 import type { ShellPrompt } from "./shell_prompt.ts";
 
@@ -23,6 +26,7 @@ const TTY_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
 const CLOGGING_BYTES = 2048;
 const PROMPT_PATIENCE_MS = 1000;
 const CTRL_C = 3;
+const CTRL_D = 4;
 
 /** Types what `send` was given. */
 export class Sender {
@@ -30,8 +34,13 @@ export class Sender {
   #sent = { command: 0, bytes: 0, line: 0 };
   /** The tty's modes as last seen during that command. */
   #tty: TtyModes | undefined;
+  /** What `Prepared` said of the input that is being typed. */
+  #drawsSecret = false;
+  readonly #backlog: Backlog;
 
-  constructor(readonly parts: InputParts, readonly shellPrompt: ShellPrompt) {}
+  constructor(readonly parts: InputParts, readonly shellPrompt: ShellPrompt) {
+    this.#backlog = new Backlog(parts, { shellPrompt, type: (line) => this.#enterLater(line) });
+  }
 
   send(request: SendRequest, signal: AbortSignal): Promise<Mark> {
     const { store, turns } = this.parts;
@@ -44,6 +53,7 @@ export class Sender {
         );
       }
       if (earlier !== undefined) return earlier as Mark;
+      await this.#backlog.flush();
       return this.#deliver(request, await this.#prepare(request, signal));
     });
   }
@@ -96,35 +106,63 @@ export class Sender {
   }
 
   async #deliver(request: SendRequest, { strokes, drawsSecret }: Prepared): Promise<Mark> {
-    const { store, transcript, shell, prompts } = this.parts;
+    const { store, transcript, shell } = this.parts;
     const { state } = store;
+    const { token } = request;
     const atPrompt = state.phase === "idle";
+    if (atPrompt) shell.keepLastWords();
     const mark: Mark = {
       offset: store.journal.end.offset,
       pending: atPrompt ? "" : transcript.pending,
       command: state.running.at(-1)?.id,
     };
-    const submits = strokes.some(({ bytes }) => bytes.includes(13) || bytes.includes(10));
-    this.#expectEcho(echoedText(request), mark.pending);
-    if (atPrompt && submits) Object.assign(shell, { ready: false, awaited: "line" });
+    const lines = new InputLines(strokes);
+    const first = atPrompt ? lines.takeLine() : lines.takeAll();
+    const hasMore = lines.nextByte !== undefined;
+    this.#expectEcho(hasMore ? textOf(first) : echoedText(request), mark.pending);
+    this.#drawsSecret = drawsSecret;
+    store.noteDelivery(token, null);
+
+    const before = state.lastCommand;
+    await this.#enter(first);
+    if (atPrompt && state.lastCommand > before) mark.command = before + 1;
+    if (hasMore) {
+      mark.batch = token;
+      this.#backlog.start(lines, { token, before });
+    }
+    store.noteDelivery(token, { ...mark, pending: "" });
+    store.save();
+    return mark;
+  }
+
+  /** Types at the shell's prompt or into a command, and sees what the shell makes of it. */
+  async #enter(strokes: Stroke[]): Promise<void> {
+    const { store, shell, prompts } = this.parts;
+    const { state } = store;
+    const atPrompt = state.phase === "idle";
+    const endsLine = submits(strokes);
+    if (atPrompt && endsLine) Object.assign(shell, { ready: false, awaited: "line" });
     else if (atPrompt) shell.dirty = true;
     else if (!state.program && strokes.some(({ bytes }) => !isInterrupt(bytes))) {
       attempt(() => writePrivate(`${store.spec.runDir}/unread`, ""));
     }
-    if (!atPrompt && drawsSecret) store.resume.secretSentTo = state.running[0]?.id ?? 0;
-    store.noteDelivery(request.token, null);
+    if (atPrompt && (endsLine || holdsByte(strokes, CTRL_C))) shell.continuing = false;
+    if (!atPrompt && this.#drawsSecret) store.resume.secretSentTo = state.running[0]?.id ?? 0;
     store.save();
 
-    const before = state.lastCommand;
-    await prompts.whileTyping(() => this.#type(strokes), submits);
-    if (atPrompt && submits) {
-      // Whoever asks next must find the command that this line starts.
-      await this.shellPrompt.reach(Date.now() + PROMPT_PATIENCE_MS);
-      if (state.lastCommand > before) mark.command = before + 1;
-    }
-    store.noteDelivery(request.token, { ...mark, pending: "" });
-    store.save();
-    return mark;
+    await prompts.whileTyping(() => this.#type(strokes), holdsByte(strokes, 10, 13));
+    if (!atPrompt) return;
+    const until = Date.now() + PROMPT_PATIENCE_MS;
+    // Whoever asks next must find the command that this line starts.
+    if (endsLine) await this.shellPrompt.reach(until);
+    else if (holdsByte(strokes, CTRL_D)) await this.shellPrompt.outlive(until);
+  }
+
+  #enterLater(strokes: Stroke[]): Promise<void> {
+    const { store, transcript, prompts } = this.parts;
+    this.#tty = prompts.tty;
+    if (store.state.phase !== "idle") this.#expectEcho(textOf(strokes), transcript.pending);
+    return this.#enter(strokes);
   }
 
   /** Anything but a password prompt may draw its input. */
@@ -159,4 +197,8 @@ export class Sender {
 
 function isInterrupt(bytes: Uint8Array): boolean {
   return bytes.length === 1 && bytes[0] === CTRL_C;
+}
+
+function textOf(strokes: Stroke[]): string {
+  return strokes.map(({ bytes }) => decode(bytes)).join("").replace(/\r$/, "");
 }

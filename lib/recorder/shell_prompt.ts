@@ -18,20 +18,39 @@ export class ShellPrompt {
 
   /** Waits for the shell's prompt, for a limited time. Says whether it is there. */
   async reach(until: number, signal?: AbortSignal): Promise<boolean> {
-    const { store: { state, changes }, shell, pane } = this.parts;
+    const { store: { state, resume, changes }, shell, pane, fence } = this.parts;
     const settled = (): boolean => shell.ready || state.phase !== "idle";
-    const patience = shell.prompts === this.#unmarkedPrompt
+    // fish has no prompt for a command's later lines: only its silence says that it wants more.
+    const isFish = resume.shell === "fish";
+    const patience = shell.prompts === this.#unmarkedPrompt && !isFish
       ? UNMARKED_PATIENCE_MS
       : MARK_PATIENCE_MS;
+    const isSilent = (): boolean =>
+      Date.now() - state.lastActivity >= patience && pane.shellIsReading;
     while (!await changes.until(settled, Math.min(patience, until - Date.now()), signal)) {
       if (Date.now() >= until) return false;
-      if (Date.now() - state.lastActivity < patience || !pane.shellIsReading) continue;
+      if (!isSilent()) continue;
+      // On a busy machine, tmux may still hold the line or the answer to it.
+      if (shell.awaited === "line" && patience === MARK_PATIENCE_MS) await fence.pass();
+      if (settled() || !isSilent()) continue;
       // Its prompt has lost our marks, or it is in the middle of a line that we didn't see.
       shell.dirty ||= shell.awaited === "line";
+      shell.continuing ||= shell.awaited === "line" && isFish;
       shell.atPrompt();
       this.#unmarkedPrompt = shell.prompts;
     }
     return shell.ready && state.phase === "idle";
+  }
+
+  /** After a Ctrl-D, waits until the shell has gone or is reading again. */
+  async outlive(until: number): Promise<void> {
+    const { store: { state, changes }, pane, fence } = this.parts;
+    const hasLeft = (): boolean => state.phase !== "idle";
+    let isTaken = false;
+    fence.pass().then(() => isTaken = true, () => {});
+    while (!await changes.until(hasLeft, UNMARKED_PATIENCE_MS) && Date.now() < until) {
+      if (isTaken && pane.shellIsReading) return;
+    }
   }
 
   /** Gets the shell to a prompt with nothing typed at it. */
@@ -53,9 +72,10 @@ export class ShellPrompt {
     };
     await reachPrompt();
     const unfinished = shaper.pending.trim() !== "";
-    const shared = unfinished && pane.shellHasChildren;
+    const shared = unfinished && shell.sharesPrompt;
     // The rest of a job's line may be in the next read.
     const halfTyped = unfinished && !(shared && Date.now() - state.lastActivity < FLOWING_MS);
+    if (halfTyped) shell.keepLastWords();
     // busybox asks where the cursor is at every prompt, and reads the answers itself.
     const answered = shaper.queries !== shell.queries && !pane.shellIsBusybox;
     if (unfinished && !shared) shaper.discardPending();

@@ -1,8 +1,10 @@
+import type { Batch } from "../protocol/state.ts";
 import { INPUT_FENCE } from "../shell/command_file.ts";
 import { shellKind } from "../shell/kinds.ts";
 import type { ShellMark } from "../shell/marks.ts";
 import { remove } from "../system/files.ts";
 import { argumentsOf, identify, processInfo } from "../system/processes.ts";
+import { after } from "../system/time.ts";
 import type { Parts } from "./parts.ts";
 import { PromptTyping } from "./prompt_typing.ts";
 
@@ -25,9 +27,14 @@ export class ShellWatch {
   /** The terminal's count of queries when the shell's input was last known to be clean. */
   queries = 0;
   lastCode = 0;
+  /** Its prompt asks for another line of the same command. */
+  continuing = false;
+  batch: Batch | undefined;
   readonly typing: PromptTyping;
   #nextPromptIsNew = false;
   #drawingNewPrompt = false;
+  /** A job was running as this prompt came up. */
+  #hadJobs = false;
 
   constructor(readonly parts: Parts) {
     this.typing = new PromptTyping(parts, this);
@@ -92,6 +99,24 @@ export class ShellWatch {
     this.parts.transcript.zone = "prompt";
     this.parts.transcript.shaper.editing = this.parts.store.resume.shell === "fish";
     this.parts.store.changes.notify();
+    // Not now: the reply to the command that has just ended may have yet to go out.
+    this.#hadJobs = false;
+    after(0, () => this.#hadJobs = this.ready && this.parts.pane.shellHasChildren);
+  }
+
+  /** Text at this prompt may be a job's, though the job may have gone since. */
+  get sharesPrompt(): boolean {
+    return this.#hadJobs || this.parts.pane.shellHasChildren;
+  }
+
+  /** Before anything is typed over it, journals the unfinished line of a job that has gone. */
+  keepLastWords(): void {
+    const { transcript, pane } = this.parts;
+    if (!this.#hadJobs || pane.shellHasChildren) return;
+    this.#hadJobs = false;
+    if (transcript.shaper.pending.trim() === "") return;
+    transcript.shaper.flush();
+    transcript.release();
   }
 
   #hello(shell: string, pid: number): void {
@@ -138,8 +163,12 @@ export class ShellWatch {
       if (shaper.pending.trim() !== "") shaper.flush();
       shaper.discardPending();
       this.#nextPromptIsNew = false;
+      this.continuing = false;
       this.#drawingNewPrompt = true;
       this.typing.onNewPrompt();
+    } else if (this.ready && store.resume.shell === "fish") {
+      // When a job ends, fish paints its prompt over whatever is on the row.
+      this.keepLastWords();
     }
     if (commands.depth === 0) shaper.hidden = true;
   }
@@ -149,6 +178,7 @@ export class ShellWatch {
     if (commands.depth === 0) this.typing.onContinued();
     transcript.shaper.hidden = commands.depth === 0;
     this.dirty = true;
+    this.continuing = commands.depth === 0;
     this.#drawingNewPrompt = commands.depth === 0;
   }
 }

@@ -10,6 +10,7 @@ import { attempt } from "../system/files.ts";
 import { identify } from "../system/processes.ts";
 import { randomId } from "../system/text.ts";
 import { Changes } from "../system/time.ts";
+import { Redactor } from "./redactor.ts";
 
 /** A command that has been typed, and has not yet said that it started. */
 export interface Typed {
@@ -174,7 +175,7 @@ function freshState(spec: RecorderSpec, pane: number, earlier?: TerminalState): 
     parent,
     parentId: parent && liveOpening(spec.folder.replace(/[^/]*$/, parent)),
     openedIn: cwd,
-    cwd,
+    cwd: new Redactor(spec.secrets).mask(cwd),
     size,
     recording: earlier?.recording ?? (spec.record ? { since: now, ...size } : undefined),
     processes: {

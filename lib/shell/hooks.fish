@@ -5,6 +5,7 @@ set -g _pm_serial ''
 set -g _pm_open ''
 set -g _pm_stopped ''
 set -g _pm_wraps 0
+set -g _pm_ran 1
 set -g _pm_owed
 set -g fish_history ''
 set -e PAIRMUX_STARTING
@@ -15,6 +16,7 @@ end
 
 # The typed line is `eval $_pm`. Unlike `source`, that keeps `set -l`, `exit` and Ctrl-C's status.
 function _pm_begin --on-event fish_preexec
+    set -g _pm_ran 1
     set -g _pm ''
     if not string match -q -- '*eval $_pm; _pm_left #' $argv[1]
         set -l lines (string split \n -- (string sub -l 2000 -- $argv[1]))
@@ -123,6 +125,10 @@ function _pm_prompt_origins
 end
 
 function _pm_prompt --on-event fish_prompt
+    set -l code $status
+    # An empty line fires no other event, and its new prompt would pass for a repainted one.
+    test -n "$_pm_ran"; or _pm_mark "end;$code"
+    set -g _pm_ran ''
     set -q _pm_owed[1]; and _pm_finish $_pm_owed
     set -g _pm_owed
     set -l before $_pm_origins

@@ -1,5 +1,5 @@
 import type { Command } from "../journal/command_index.ts";
-import { lastExitCode, type TerminalState } from "../protocol/state.ts";
+import { lastExitCode, type Prompt, type TerminalState } from "../protocol/state.ts";
 import type { Context } from "../reply/context.ts";
 import { boundsFor, type Output, outputOf, PROGRESS_LINES, RESULT_LINES } from "../reply/output.ts";
 import type { Draft } from "../reply/reply.ts";
@@ -11,10 +11,13 @@ import { lostIn } from "../terminal/lost.ts";
 import { takeNotes } from "../terminal/notes.ts";
 import type { Plan } from "./plan.ts";
 import type { Outcome, Scope } from "./scope.ts";
+import { sinceInput } from "./since_input.ts";
 
 const FAILURE_PATTERN = "(?i)error|fail|panic|exception";
+/** The shell's own prompts are not recorded, so this stands for whatever it drew. */
+const CONTINUATION: Prompt = { text: ">", kind: "line", certain: true };
 
-interface Scene {
+export interface Scene {
   scope: Scope;
   state: TerminalState;
   plan: Plan;
@@ -48,7 +51,7 @@ export async function outcomeReply(
   }
   const told = {
     command: draft.exit_code === undefined ? undefined : (outcome.command ?? state.last)?.id,
-    prompt: draft.prompt && state.question?.id,
+    prompt: draft.prompt && state.prompt && state.question?.id,
     answer: outcome.status === "human-done" ? state.question?.id : undefined,
   };
   if (told.command !== state.last?.id) told.command = undefined;
@@ -72,10 +75,13 @@ function partsFor(outcome: Outcome, scene: Scene): Partial<Draft> {
       return deathOf(scene);
     case "idle": {
       const own = scope.options.origin === "run" && scope.ended(state, scope.options.watched);
-      const result = own ? resultOf(own, scene) : { exit_code: lastExitCode(state) };
+      const result = own ? resultOf(own, scene) : { exit_code: idleExitCode(scene) };
       return { ...result, next: [peek, runHint(name)] };
     }
     case "awaiting-input":
+      if (state.continuing) {
+        return { cursor, ...promptParts(context.home, { ...state, prompt: CONTINUATION }) };
+      }
       return {
         ...latest(scene, RESULT_LINES),
         cmd: running?.id,
@@ -102,6 +108,14 @@ function partsFor(outcome: Outcome, scene: Scene): Partial<Draft> {
     default:
       return { ...matchedText(outcome, scene), matched: outcome.matched, cursor, next: [peek] };
   }
+}
+
+/** A `send` answers only for a command that its input reached or started. */
+function idleExitCode({ scope, state }: Scene): number | undefined {
+  const { origin, watched, batch } = scope.options;
+  const { last } = state;
+  const isOwn = last && (last.id === watched || !batch && last.header >= scope.start.offset);
+  return origin !== "send" || isOwn && !state.continuing ? lastExitCode(state) : undefined;
 }
 
 function resultOf(command: Command, scene: Scene): Partial<Draft> {
@@ -160,17 +174,4 @@ function matchedText({ text, matched }: Outcome, { scope, state, plan, context }
   if (output === text || !matched) return { output, lost };
   const get_full = callOn(state.name, "log", { range: `${matched.line}:${matched.line}` });
   return { output, truncated: { get_full }, lost };
-}
-
-/** All that was printed since `send`'s input, or by the command that the input started. */
-function sinceInput(outcome: Outcome, { scope, state, plan, context }: Scene): Output {
-  const view = scope.view(state);
-  const span = spanAfter(scope.start, view);
-  const started = view.command(scope.options.watched ?? 0);
-  if (started && started.header >= scope.start.offset) span.from = started.start;
-  if (outcome.command?.end) span.to = outcome.command.end;
-  const lines = outcome.status === "timeout" ? PROGRESS_LINES : RESULT_LINES;
-  return outputOf(view, span, {
-    bounds: boundsFor(plan.args, { ...lines, complete: context.complete }),
-  });
 }

@@ -3,6 +3,7 @@ import type { Subscription } from "../protocol/messages.ts";
 import type { Match } from "../reply/reply.ts";
 import { doneCheck } from "./done.ts";
 import { idleCheck } from "./idle.ts";
+import { afterLastLine } from "./last_line.ts";
 import type { Outside } from "./outside.ts";
 import type { Check, Scope } from "./scope.ts";
 
@@ -38,6 +39,11 @@ export async function planFor(args: Args): Promise<Plan> {
   });
   const aboutOutput = args.idle !== undefined || args.human ||
     conditions.some((name) => ABOUT_OUTPUT.includes(name));
+  const endings: Plan["checks"] = (scope, doneId) => [
+    ...args.done ? [doneCheck(scope, doneId)] : [],
+    ...args.idle !== undefined ? [idleCheck(scope, args.idle)] : [],
+    ...others ? [others.watched(scope)] : [],
+  ];
   return {
     args,
     subscription: aboutOutput ? "output" : "state",
@@ -45,9 +51,9 @@ export async function planFor(args: Args): Promise<Plan> {
     earlierMatch: (scope, signal) => others?.earlierMatch(scope, signal),
     checks: (scope, doneId) => [
       ...others?.leading(scope) ?? [],
-      ...args.done ? [doneCheck(scope, doneId)] : [],
-      ...args.idle !== undefined ? [idleCheck(scope, args.idle)] : [],
-      ...others ? [others.watched(scope)] : [],
+      ...scope.options.batch
+        ? [afterLastLine(scope, (id) => endings(scope, id))]
+        : endings(scope, doneId),
       (state) => state.phase === "dead" ? { status: "dead" } : undefined,
     ],
   };

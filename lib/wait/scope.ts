@@ -45,12 +45,13 @@ export class Scope {
 
   /**
    * @param start Only what follows this counts.
-   * @param options `watched` is the command whose failure ends the wait.
+   * @param options `watched` is the command whose failure ends the wait. With a `batch`, it is
+   * known only once that has closed.
    */
   constructor(
     readonly link: Link,
     readonly start: Cursor,
-    readonly options: { origin: Origin; watched?: number },
+    readonly options: { origin: Origin; watched?: number; batch?: string },
   ) {
     this.initial = link.state;
   }
