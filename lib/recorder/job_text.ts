@@ -23,6 +23,8 @@ export function isInWordsOf(text: string, command: string): boolean {
 
 /** Whether a loop, a branch or a group is still open at the end of the text. */
 export function isUnclosed(job: string): boolean {
-  const keywords = job.replace(QUOTED, "_").match(KEYWORD) ?? [];
-  return keywords.length > 2 * keywords.filter((word) => CLOSERS.includes(word)).length;
+  const bare = job.replace(QUOTED, "_");
+  const keywords = bare.match(KEYWORD) ?? [];
+  return bare.split("(").length > bare.split(")").length ||
+    keywords.length > 2 * keywords.filter((word) => CLOSERS.includes(word)).length;
 }

@@ -4,6 +4,9 @@ const TOOLS = Deno.env.get("PAIRMUX_TEST_TOOLS") ??
   new URL("../../.tools", import.meta.url).pathname;
 const VITE = `${TOOLS}/node_modules/vite/bin/vite.js`;
 const VITEST = `${TOOLS}/node_modules/vitest/vitest.mjs`;
+const BASH_POLLS = new Deno.Command("bash", {
+  args: ["-c", "((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 502))"],
+}).outputSync().success;
 
 /** Files that the rows use, by their path in the working directory. */
 export const FILES = {
@@ -146,7 +149,8 @@ export const QUIET = [
   {
     command: "echo 'Watching, q to quit'; until read -t 1 -n1; do :; done",
     ready: "Watching",
-    needs: [],
+    // Before 5.2, `read -t` blocks as a plain `read` does, and is ended by an alarm.
+    needs: [BASH_POLLS ? "bash" : "bash-5.2-or-newer"],
   },
   ...[80, 500].map((ms) => ({
     command: node(`process.stdin.setRawMode(true).on("data", () => process.exit()); let n = 0;
