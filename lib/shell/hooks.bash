@@ -182,6 +182,8 @@ _pm_hello() {
   builtin bind -m emacs '"\C-]\C-u": kill-whole-line'
   builtin bind -m vi-insert '"\C-]\C-u": kill-whole-line'
   builtin bind -m vi-command '"\C-]\C-u": "S"'
+  # These take each line of a paste for a command of its own, so a paste's code would be the first's.
+  ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) || builtin bind 'set enable-bracketed-paste off'
   _pm_mark "hello;bash;$$"
   _pm_end
   _pm_prompt
