@@ -71,10 +71,14 @@ export class ShellPrompt {
       if (!reached) throw notDelivered("E_BUSY", "the shell did not reach its prompt in time");
     };
     await reachPrompt();
+    let flowing = false;
+    if (shaper.pending.trim() !== "") {
+      flowing = await this.#isFlowing();
+      await reachPrompt();
+    }
     const unfinished = shaper.pending.trim() !== "";
-    const shared = unfinished && shell.sharesPrompt;
-    // The rest of a job's line may be in the next read.
-    const halfTyped = unfinished && !(shared && Date.now() - state.lastActivity < FLOWING_MS);
+    const shared = unfinished && (flowing || shell.sharesPrompt);
+    const halfTyped = unfinished && !flowing;
     if (halfTyped) shell.keepLastWords();
     // busybox asks where the cursor is at every prompt, and reads the answers itself.
     const answered = shaper.queries !== shell.queries && !pane.shellIsBusybox;
@@ -88,6 +92,17 @@ export class ShellPrompt {
     shell.dirty = false;
     shell.queries = shaper.queries;
     signal.throwIfAborted();
+  }
+
+  /** Whether the rest of the unfinished line is still on its way, even from a job that has gone. */
+  async #isFlowing(): Promise<boolean> {
+    const { store: { state, journal }, shell, transcript, fence } = this.parts;
+    if (shell.sharesPrompt && Date.now() - state.lastActivity < FLOWING_MS) return true;
+    const progress = (): string =>
+      `${journal.end.lines + transcript.held.length} ${transcript.shaper.pending}`;
+    const before = progress();
+    await fence.pass();
+    return progress() !== before;
   }
 
   async #abandonLine(): Promise<void> {

@@ -22,6 +22,7 @@ interface Address {
 
 /** One attempt may hang on a dropped packet or a server that is half up. */
 const ATTEMPT_MS = { connect: 2000, http: 10_000 };
+const QUICK_CONNECT_MS = 50;
 
 export function fileReadiness(given: string): Readiness {
   const path = userPath(given);
@@ -107,14 +108,20 @@ async function connect(
   signal: AbortSignal,
 ): Promise<Deno.TcpConn | undefined> {
   for (const hostname of host === "localhost" ? ["127.0.0.1", "::1"] : [host]) {
-    const connecting = Deno.connect({ hostname, port, signal } as Deno.ConnectOptions);
+    const cancel = new AbortController();
+    const connecting = Deno.connect(
+      { hostname, port, signal: cancel.signal } as Deno.ConnectOptions,
+    );
     try {
       const connection = await abortable(connecting, signal);
       // With nobody listening, a socket that is given that very port connects to itself.
       if (connection.localAddr.port !== port) return connection;
       connection.close();
     } catch {
-      connecting.then((late) => late.close(), () => {});
+      // Deno leaks a socket that connects just as it is cancelled, so a quick one is let finish.
+      const closed = connecting.then((late) => late.close(), () => {});
+      await within(QUICK_CONNECT_MS, (signal) => abortable(closed, signal));
+      cancel.abort();
       signal.throwIfAborted();
     }
   }

@@ -33,7 +33,8 @@ export function assertFields(actual, expected) {
 
 /** A private HOME, state dir and working directory. Disposing of it kills its terminals. */
 export class Sandbox {
-  dir = Deno.realPathSync(Deno.makeTempDirSync({ dir: "/tmp", prefix: "pmx" }));
+  /** Always the same length, since where a line wraps after a prompt depends on it. */
+  dir = `${Deno.realPathSync("/tmp")}/pmx${crypto.randomUUID().replaceAll("-", "").slice(-16)}`;
   home = `${this.dir}/home`;
   state = `${this.dir}/state`;
   work = `${this.dir}/work`;
@@ -51,6 +52,7 @@ export class Sandbox {
   #children = new Set();
 
   constructor() {
+    Deno.mkdirSync(this.dir, { mode: 0o700 });
     for (const folder of [this.home, this.work]) Deno.mkdirSync(folder);
   }
 
