@@ -111,7 +111,7 @@ export class Transcript {
     const held = this.#early.splice(0).concat(this.#held.splice(0));
     let lines = this.ownText.reduce(withoutOwnEcho, held);
     // Around an echo, a blank line is far likelier its own end than a job's.
-    const keepsBlanks = !sift && lines.length === held.length;
+    const keepsBlanks = !sift && !this.shaper.flat && lines.length === held.length;
     lines = lines.filter((line) => !isDecoration(line) || keepsBlanks && line === "");
     this.append(sift && lines.length > 0 ? sift(lines) : lines);
   }

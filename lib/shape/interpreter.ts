@@ -160,9 +160,10 @@ export class Interpreter implements ParserHandler {
 
   #flatControl(byte: number): void {
     if (byte !== 0x0a && byte !== 0x0d) return;
-    const { midLine } = this;
-    if (midLine || byte === 0x0a && !this.#endedEarly) this.#newline();
-    this.#endedEarly = byte === 0x0d && (midLine || this.#endedEarly);
+    // A carriage return from before flat mode leaves text with the cursor at its start.
+    const hasText = this.midLine || this.editor.text !== "";
+    if (hasText || byte === 0x0a && !this.#endedEarly) this.#newline();
+    this.#endedEarly = byte === 0x0d && (hasText || this.#endedEarly);
   }
 
   /** Whether an edit would change nothing, so that the line can stay on the fast path. */

@@ -76,6 +76,10 @@ export class Shaper {
    * While true, nothing is overwritten: cursor movement is ignored, and a carriage return ends the
    * line. For while a line editor redraws, which would scramble what other programs print meanwhile.
    */
+  get flat(): boolean {
+    return this.#interpreter.flat;
+  }
+
   set flat(flat: boolean) {
     this.#interpreter.flat = flat;
   }
