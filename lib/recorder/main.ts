@@ -3,7 +3,8 @@ import { readState } from "../protocol/state_file.ts";
 import { asPairmuxError } from "../system/errors.ts";
 import { attempt, makeFolder, remove, unlessMissing, writePrivate } from "../system/files.ts";
 import { lockFile } from "../system/lock.ts";
-import { identify, isAlive, signalProcess } from "../system/processes.ts";
+import { identify, isAlive, type ProcessId, signalProcess } from "../system/processes.ts";
+import { after } from "../system/time.ts";
 import { Recorder } from "./recorder.ts";
 
 /** Tells the supervisor that this failure is no crash loop. */
@@ -30,8 +31,7 @@ export async function record([pid, tty]: string[]): Promise<never> {
     if (isOver(spec, Number(pid))) Deno.exit(0);
     const recorder = new Recorder(spec, { pid: Number(pid), tty: tty! });
     Deno.addSignalListener("SIGWINCH", () => attempt(() => recorder.repair()));
-    const pane = identify(Number(pid));
-    setInterval(() => wasDeleted(spec) && signalProcess(pane, "SIGKILL"), DELETION_CHECK_MS);
+    hangUpOnceDeleted(spec, identify(Number(pid)));
     await recorder.run();
   } catch (error) {
     fail(error);
@@ -51,10 +51,14 @@ function isOver({ folder, id, runDir }: RecorderSpec, pane: number): boolean {
 let lock: Deno.FsFile | undefined;
 
 /** Once its folder is deleted, nobody can reach or kill a terminal, so it has to hang up. */
-function wasDeleted({ folder }: RecorderSpec): boolean {
-  return attempt(() =>
-    lock!.statSync().nlink === 0 && !unlessMissing(() => Deno.statSync(folder))
-  ) ?? false;
+function hangUpOnceDeleted(spec: RecorderSpec, pane: ProcessId): void {
+  after(DELETION_CHECK_MS, () => {
+    const wasDeleted = attempt(() =>
+      lock!.statSync().nlink === 0 && !unlessMissing(() => Deno.statSync(spec.folder))
+    );
+    if (wasDeleted) signalProcess(pane, "SIGKILL");
+    else hangUpOnceDeleted(spec, pane);
+  });
 }
 
 /** Waits out the name's last recorder, or a `prune`, which takes the folder away. */
