@@ -18,6 +18,8 @@ interface Peer {
   name: string;
   /** Runs a command to its end, and returns the end of its output. */
   run(command: string): Promise<string>;
+  /** Starts it afresh, after a job that it choked on. */
+  restart?(): Promise<void>;
 }
 
 let serial = 0;
@@ -41,9 +43,24 @@ function terminalcpCli(rig: Rig, { newline = false } = {}): Peer {
   };
 }
 
+async function startTuistory(rig: Rig): Promise<void> {
+  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  listener.close();
+  Deno.env.set("TUISTORY_PORT", `${listener.addr.port}`);
+  Deno.env.set("TUISTORY_LOG_FILE_PATH", `${rig.dir}/tuistory.log`);
+  await rig.sh(`${TUISTORY} -s t --cols 200 --rows 50 -- bash --norc`);
+}
+
+/** By its pid: tuistory's own `daemon-stop` also kills whatever else has its port. */
+async function stopTuistory(rig: Rig): Promise<void> {
+  await rig.sh(`file=/tmp/tuistory/relay-$TUISTORY_PORT.pid
+    [ ! -e "$file" ] || { kill -KILL "$(cat "$file")"; rm "$file"; }`);
+}
+
 function tuistoryCli(rig: Rig): Peer {
   return {
     name: "tuistory",
+    restart: () => stopTuistory(rig).then(() => startTuistory(rig)),
     run(command) {
       const { line, mark } = marked(command, ++serial);
       // A newline in the text saves a call of `press`, and `wait` prints the lines around its match.
@@ -81,23 +98,16 @@ async function install(rig: Rig): Promise<void> {
   const manifest = { dependencies: PACKAGES, allowScripts: { "node-pty": true } };
   Deno.writeTextFileSync(`${rig.dir}/peers/package.json`, JSON.stringify(manifest));
   await rig.sh("cd peers; npm install --no-audit --no-fund", { realHome: true });
-  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  listener.close();
-  Deno.env.set("TUISTORY_PORT", `${listener.addr.port}`);
-  Deno.env.set("TUISTORY_LOG_FILE_PATH", `${rig.dir}/tuistory.log`);
 }
 
 export async function* peers(rig: Rig): AsyncGenerator<Row> {
   await install(rig);
   try {
-    await rig.sh(
-      `${TERMINALCP} start t 'bash --norc'; ${TUISTORY} -s t --cols 200 --rows 50 -- bash --norc`,
-    );
+    await rig.sh(`${TERMINALCP} start t 'bash --norc'`);
+    await startTuistory(rig);
     yield* compare(rig);
   } finally {
-    // By its pid: tuistory's own `daemon-stop` also kills whatever else has its port.
-    await rig.sh(`set +e; ${TERMINALCP} kill-server; timeout 5 ${TUISTORY} -s t close
-      kill -KILL "$(cat "/tmp/tuistory/relay-$TUISTORY_PORT.pid")"; :`);
+    await Promise.allSettled([rig.sh(`${TERMINALCP} kill-server`), stopTuistory(rig)]);
   }
 }
 
@@ -144,8 +154,7 @@ async function* compare(rig: Rig): AsyncGenerator<Row> {
   });
   yield* roundTrips([ourMcp, terminalcpMcp(theirServer)], { work, rounds: 21, atMost: 0.5 });
 
-  // The lighter flood goes first, as a peer that chokes on one is of no use afterwards.
-  for (const flood of headlineFloods(rig).reverse()) {
+  for (const flood of headlineFloods(rig)) {
     const [ours] = await medians(3, [() => recorded(rig, terminal, flood)]);
     for (const peer of clis) {
       let name = peer.name;
@@ -153,6 +162,7 @@ async function* compare(rig: Rig): AsyncGenerator<Row> {
         peer.run(flood.command).catch(() => name += ", unfinished")
       );
       yield { work: flood.name, ours: ours!, unit: "ms", baseline: { name, value }, atMost: 0.5 };
+      if (name !== peer.name) await peer.restart?.();
     }
   }
 }

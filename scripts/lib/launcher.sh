@@ -2,6 +2,11 @@
 if [ -z "${HOME-}${XDG_CACHE_HOME-}${DENO_DIR-}" ]; then
   export DENO_DIR=/dev/null PAIRMUX_LAUNCHER_VARS="$PAIRMUX_LAUNCHER_VARS DENO_DIR"
 fi
+# glibc would grow the heap in dozens of small steps as Deno starts.
+if [ -z "${GLIBC_TUNABLES+set}" ]; then
+  export GLIBC_TUNABLES=glibc.malloc.top_pad=8000000:glibc.malloc.mmap_threshold=8000000
+  PAIRMUX_LAUNCHER_VARS="$PAIRMUX_LAUNCHER_VARS GLIBC_TUNABLES"
+fi
 # Called by its own path, this forks nothing.
 _pairmux_app=${0%/bin/pairmux}/lib/pairmux/@BUILD@
 if [ ! -x "$_pairmux_app/deno" ] || [ -z "${0##*..*}" ]; then
