@@ -1,3 +1,5 @@
+import { MAX_PATTERN_BYTES } from "../system/limits.ts";
+import { encode } from "../system/text.ts";
 import type { Pacer } from "../system/time.ts";
 import { Dfa, PAUSED } from "./dfa.ts";
 import { parseCommon } from "./parse_common.ts";
@@ -26,10 +28,6 @@ export interface Pattern {
   test(line: string, options?: { after?: number; pacer?: Pacer }): Promise<boolean>;
 }
 
-const MAX_SOURCE_BYTES = 64 * 1024;
-
-const encoder = new TextEncoder();
-
 /**
  * Compiles an RE2 pattern, or with `fixed` a literal text.
  *
@@ -39,7 +37,7 @@ export async function compilePattern(
   source: string,
   { fixed = false, ignoreCase = false }: { fixed?: boolean; ignoreCase?: boolean } = {},
 ): Promise<Pattern> {
-  if (source.length > MAX_SOURCE_BYTES || encoder.encode(source).length > MAX_SOURCE_BYTES) {
+  if (source.length > MAX_PATTERN_BYTES || encode(source).length > MAX_PATTERN_BYTES) {
     throw new PatternError("the pattern is longer than 64 KiB");
   }
   const regex = fixed ? source.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") : source;
@@ -53,8 +51,8 @@ export async function compilePattern(
       return scanner.scan(block, onLine, pacer);
     },
     async test(line, { after = -1, pacer } = {}) {
-      const bytes = encoder.encode(`${line}\n`);
-      const earliest = after < 0 ? 0 : encoder.encode(line.slice(0, after)).length + 1;
+      const bytes = encode(`${line}\n`);
+      const earliest = after < 0 ? 0 : encode(line.slice(0, after)).length + 1;
       const search = { from: 0, to: bytes.length, earliest, state: undefined };
       let match: number;
       while ((match = dfa.find(bytes, search)) === PAUSED) if (pacer?.isDue) await pacer.pause();
