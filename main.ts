@@ -1,4 +1,4 @@
-import { main } from "./lib/cli/main.ts";
+import { main } from "./lib/fronts/cli/main.ts";
 
 // No top-level await: in the bundle, what is loaded later imports this module, and would deadlock.
 if (Deno.args[0] === "__record") {

@@ -13,13 +13,19 @@
  *
  * @module
  */
-export { channel, type ChannelHandle, type ChannelResult } from "./library/channel.ts";
-export type * from "./library/options.ts";
-export { type RetryOptions, retryUntil, TimeoutError } from "./library/retry.ts";
-export { find, list, type LogLines, open, Terminal, wait } from "./library/terminal.ts";
-export { waitFor, type WaitForOptions } from "./library/wait_for.ts";
+export { channel, type ChannelHandle, type ChannelResult } from "./fronts/library/channel.ts";
+export type * from "./fronts/library/options.ts";
+export { type RetryOptions, retryUntil, TimeoutError } from "./fronts/library/retry.ts";
+export { find, list, type LogLines, open, Terminal, wait } from "./fronts/library/terminal.ts";
+export { waitFor, type WaitForOptions } from "./fronts/library/wait_for.ts";
 export type { Prompt, Status } from "./protocol/state.ts";
-export type { CommandSummary, Match, Reply, ReplyStatus, TerminalSummary } from "./reply/reply.ts";
+export type {
+  CommandSummary,
+  Match,
+  Reply,
+  ReplyStatus,
+  TerminalSummary,
+} from "./client/reply/reply.ts";
 export { type ErrorCode, PairmuxError } from "./system/errors.ts";
-export type { HomeOptions } from "./terminal/home.ts";
-export type { Lost } from "./terminal/lost.ts";
+export type { HomeOptions } from "./client/connect/home.ts";
+export type { Lost } from "./client/read/lost.ts";

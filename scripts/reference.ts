@@ -1,6 +1,6 @@
 // Usage: reference.ts [--man]
 // Writes docs/reference.md from the command records, or with --man prints the man page.
-import { print, printError } from "../lib/cli/stdio.ts";
+import { print, printError } from "../lib/fronts/cli/stdio.ts";
 import { manPage } from "./reference/man_page.ts";
 import { markdown } from "./reference/markdown.ts";
 import { sections } from "./reference/sections.ts";

@@ -1,13 +1,18 @@
 import { type CommandRecord, usageError } from "../flags/record.ts";
 import type { Args } from "../flags/table.ts";
-import type { Context } from "../reply/context.ts";
-import type { Draft } from "../reply/reply.ts";
-import { summaryOf } from "../reply/status.ts";
+import type { Context } from "../client/reply/context.ts";
+import type { Draft } from "../client/reply/reply.ts";
+import { summaryOf } from "../client/reply/status.ts";
 import { PairmuxError } from "../system/errors.ts";
-import { withChildren, withTrueParents } from "../terminal/family.ts";
-import { Link } from "../terminal/link.ts";
-import { requireState, type Skipped, skippedText, storedStates } from "../terminal/stored_state.ts";
-import { terminate } from "../terminal/terminate.ts";
+import { withChildren, withTrueParents } from "../client/lifecycle/family.ts";
+import { Link } from "../client/connect/link.ts";
+import {
+  requireState,
+  type Skipped,
+  skippedText,
+  storedStates,
+} from "../client/connect/stored_state.ts";
+import { terminate } from "../client/lifecycle/terminate.ts";
 
 export const record: CommandRecord = {
   name: "kill",

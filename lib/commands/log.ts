@@ -1,14 +1,14 @@
 import { type CommandRecord, usageError } from "../flags/record.ts";
 import { type Args, type FlagName, type Given, spell } from "../flags/table.ts";
-import { page, type Selection } from "../log/page.ts";
-import type { Context } from "../reply/context.ts";
-import { outputOf } from "../reply/output.ts";
-import type { Draft } from "../reply/reply.ts";
-import { callOn, noSuchCommand } from "../reply/status.ts";
+import { page, type Selection } from "../client/log/page.ts";
+import type { Context } from "../client/reply/context.ts";
+import { outputOf } from "../client/reply/output.ts";
+import type { Draft } from "../client/reply/reply.ts";
+import { callOn, noSuchCommand } from "../client/reply/status.ts";
 import { MIB } from "../system/limits.ts";
-import { Link } from "../terminal/link.ts";
-import { lostIn } from "../terminal/lost.ts";
-import { View } from "../terminal/view.ts";
+import { Link } from "../client/connect/link.ts";
+import { lostIn } from "../client/read/lost.ts";
+import { View } from "../client/read/view.ts";
 
 export const record: CommandRecord = {
   name: "log",
@@ -89,7 +89,7 @@ async function select(
   const draft: Draft = { status: "ok", terminal: name, mode, exit_code: command?.exitCode };
   if (command) Object.assign(draft, { duration_ms: command.durationMs, cmd: command.id });
   const bare = (args.cmd ?? args.range ?? args.grep ?? args.head ?? args.tail) === undefined;
-  const searching = args.grep === undefined ? undefined : await import("../log/search.ts");
+  const searching = args.grep === undefined ? undefined : await import("../client/log/search.ts");
   const grep = await searching?.grepFor(view, args, context.signal);
 
   if (args.follow) {
@@ -98,7 +98,7 @@ async function select(
       view.settled.lines - (args.tail ?? (bare ? BARE.lines : Infinity)),
     );
     const from = view.locate({ offset: view.settled.offset, lines: kept });
-    const { follow } = await import("../log/follow.ts");
+    const { follow } = await import("../client/log/follow.ts");
     const lastLine = args.range?.last ?? Infinity;
     draft.body = follow(draft, {
       link,
@@ -112,9 +112,9 @@ async function select(
     return draft;
   }
   if (grep) return searching!.search(draft, { grep, selection, args });
-  if (args.cast) return { ...draft, body: (await import("../log/cast.ts")).castOf(view) };
+  if (args.cast) return { ...draft, body: (await import("../client/log/cast.ts")).castOf(view) };
   if (args.cmds) {
-    const { commandList } = await import("../log/command_list.ts");
+    const { commandList } = await import("../client/log/command_list.ts");
     return { ...draft, ...commandList(view, selection, args), lost: lostIn(view, span, command) };
   }
   if (!bare || context.complete && args.maxBytes === undefined) {

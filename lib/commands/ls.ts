@@ -1,11 +1,11 @@
 import type { CommandRecord } from "../flags/record.ts";
 import type { Args } from "../flags/table.ts";
-import type { Context } from "../reply/context.ts";
-import type { Draft } from "../reply/reply.ts";
-import { summaryOf } from "../reply/status.ts";
-import { asTree, withTrueParents } from "../terminal/family.ts";
-import { observeAll } from "../terminal/observe.ts";
-import { type Skipped, skippedText } from "../terminal/stored_state.ts";
+import type { Context } from "../client/reply/context.ts";
+import type { Draft } from "../client/reply/reply.ts";
+import { summaryOf } from "../client/reply/status.ts";
+import { asTree, withTrueParents } from "../client/lifecycle/family.ts";
+import { observeAll } from "../client/connect/observe.ts";
+import { type Skipped, skippedText } from "../client/connect/stored_state.ts";
 
 export const record: CommandRecord = {
   name: "ls",

@@ -1,17 +1,17 @@
 import type { CommandRecord } from "../flags/record.ts";
 import { type Args, OPEN_FLAGS } from "../flags/table.ts";
 import type { TerminalState } from "../protocol/state.ts";
-import type { Context } from "../reply/context.ts";
-import { boundsFor, outputOf, PROGRESS_LINES } from "../reply/output.ts";
-import type { Draft } from "../reply/reply.ts";
-import { callOn, promptParts, runHint } from "../reply/status.ts";
+import type { Context } from "../client/reply/context.ts";
+import { boundsFor, outputOf, PROGRESS_LINES } from "../client/reply/output.ts";
+import type { Draft } from "../client/reply/reply.ts";
+import { callOn, promptParts, runHint } from "../client/reply/status.ts";
 import { PairmuxError } from "../system/errors.ts";
 import { within } from "../system/time.ts";
-import { cursorAt, formatCursor } from "../terminal/cursor.ts";
-import type { Home } from "../terminal/home.ts";
-import type { Link } from "../terminal/link.ts";
-import { openTerminal } from "../terminal/open.ts";
-import { withView } from "../terminal/view.ts";
+import { cursorAt, formatCursor } from "../client/read/cursor.ts";
+import type { Home } from "../client/connect/home.ts";
+import type { Link } from "../client/connect/link.ts";
+import { openTerminal } from "../client/lifecycle/open.ts";
+import { withView } from "../client/read/view.ts";
 
 export const record: CommandRecord = {
   name: "new",

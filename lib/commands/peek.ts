@@ -1,18 +1,18 @@
 import { type CommandRecord, usageError } from "../flags/record.ts";
 import type { Args } from "../flags/table.ts";
 import { lastExitCode, statusOf } from "../protocol/state.ts";
-import type { Context } from "../reply/context.ts";
-import { boundsFor, type Output, outputOf } from "../reply/output.ts";
-import type { Draft } from "../reply/reply.ts";
-import { callOn, promptParts } from "../reply/status.ts";
+import type { Context } from "../client/reply/context.ts";
+import { boundsFor, type Output, outputOf } from "../client/reply/output.ts";
+import type { Draft } from "../client/reply/reply.ts";
+import { callOn, promptParts } from "../client/reply/status.ts";
 import { badArgs, messageOf } from "../system/errors.ts";
 import { userPath, writePrivate } from "../system/files.ts";
 import { DEFAULT_INLINE_BYTES } from "../system/limits.ts";
 import { clip } from "../system/text.ts";
-import { cursorAt, formatCursor, resolveSince, spanAfter } from "../terminal/cursor.ts";
-import { ask, type Link, withLink } from "../terminal/link.ts";
-import { peekNotes } from "../terminal/notes.ts";
-import { withView } from "../terminal/view.ts";
+import { cursorAt, formatCursor, resolveSince, spanAfter } from "../client/read/cursor.ts";
+import { ask, type Link, withLink } from "../client/connect/link.ts";
+import { peekNotes } from "../client/connect/notes.ts";
+import { withView } from "../client/read/view.ts";
 
 export const record: CommandRecord = {
   name: "peek",
@@ -64,7 +64,7 @@ async function screenOf(link: Link, args: Args, { signal, complete }: Context): 
   const capture = (ansi?: boolean): Promise<string> => ask(link, ["screen", { ansi }], signal);
   const [text, drawn] = await Promise.all([capture(args.ansi), args.svg && capture(true)]);
   if (args.svg) {
-    const svg = (await import("../screen/svg.ts")).renderSvg(drawn!, link.state.size);
+    const svg = (await import("../client/screen/svg.ts")).renderSvg(drawn!, link.state.size);
     try {
       writePrivate(userPath(args.svg), svg);
     } catch (error) {

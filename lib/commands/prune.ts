@@ -2,17 +2,17 @@ import type { CommandRecord } from "../flags/record.ts";
 import type { Args } from "../flags/table.ts";
 import { listSegments } from "../journal/segment.ts";
 import type { TerminalState } from "../protocol/state.ts";
-import type { Context } from "../reply/context.ts";
-import type { Draft } from "../reply/reply.ts";
-import { callOn, summaryOf } from "../reply/status.ts";
+import type { Context } from "../client/reply/context.ts";
+import type { Draft } from "../client/reply/reply.ts";
+import { callOn, summaryOf } from "../client/reply/status.ts";
 import { messageOf, PairmuxError } from "../system/errors.ts";
 import { attempt, listFolder, remove, writePrivate } from "../system/files.ts";
 import { isAlive } from "../system/processes.ts";
-import type { Home } from "../terminal/home.ts";
-import { withLink } from "../terminal/link.ts";
-import { observeAll } from "../terminal/observe.ts";
-import { emptyTrash, removeTerminal } from "../terminal/remove.ts";
-import { type Skipped, skippedText } from "../terminal/stored_state.ts";
+import type { Home } from "../client/connect/home.ts";
+import { withLink } from "../client/connect/link.ts";
+import { observeAll } from "../client/connect/observe.ts";
+import { emptyTrash, removeTerminal } from "../client/lifecycle/remove.ts";
+import { type Skipped, skippedText } from "../client/connect/stored_state.ts";
 
 export const record: CommandRecord = {
   name: "prune",

@@ -1,7 +1,7 @@
 import { type CommandRecord, usageError } from "../flags/record.ts";
 import type { Args } from "../flags/table.ts";
-import type { Context } from "../reply/context.ts";
-import type { Draft } from "../reply/reply.ts";
+import type { Context } from "../client/reply/context.ts";
+import type { Draft } from "../client/reply/reply.ts";
 import { operate as note } from "./note.ts";
 
 export const record: CommandRecord = {

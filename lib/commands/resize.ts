@@ -1,8 +1,8 @@
 import type { CommandRecord } from "../flags/record.ts";
 import type { Args } from "../flags/table.ts";
-import type { Context } from "../reply/context.ts";
-import type { Draft } from "../reply/reply.ts";
-import { ask, withLink } from "../terminal/link.ts";
+import type { Context } from "../client/reply/context.ts";
+import type { Draft } from "../client/reply/reply.ts";
+import { ask, withLink } from "../client/connect/link.ts";
 
 export const record: CommandRecord = {
   name: "resize",

@@ -1,14 +1,14 @@
 import { type CommandRecord, usageError } from "../flags/record.ts";
 import { type Args, OPEN_FLAGS, WAIT_FLAGS } from "../flags/table.ts";
-import type { Context } from "../reply/context.ts";
-import type { Draft } from "../reply/reply.ts";
+import type { Context } from "../client/reply/context.ts";
+import type { Draft } from "../client/reply/reply.ts";
 import { badArgs, PairmuxError } from "../system/errors.ts";
-import { Link } from "../terminal/link.ts";
-import { hasRecorder, storedState } from "../terminal/stored_state.ts";
-import { armed, awaitReply, type Waiting } from "../wait/await_reply.ts";
-import { deliver, withVerdict } from "../wait/deliver.ts";
-import { conditionsIn, planFor } from "../wait/plan.ts";
-import { Scope } from "../wait/scope.ts";
+import { Link } from "../client/connect/link.ts";
+import { hasRecorder, storedState } from "../client/connect/stored_state.ts";
+import { armed, awaitReply, type Waiting } from "../client/wait/await_reply.ts";
+import { deliver, withVerdict } from "../client/wait/deliver.ts";
+import { conditionsIn, planFor } from "../client/wait/plan.ts";
+import { Scope } from "../client/wait/scope.ts";
 
 export const record: CommandRecord = {
   name: "run",
@@ -41,7 +41,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
     const waiting = { plan, context, deadline };
     link = await linkFor(args, waiting);
     if (args.replace) {
-      const { interrupt } = await import("../terminal/interrupt.ts");
+      const { interrupt } = await import("../client/lifecycle/interrupt.ts");
       await interrupt(link, { nested: args.nested, deadline, signal: context.signal });
       if (link.dead) link = await linkFor(args, waiting);
     }
@@ -88,7 +88,10 @@ async function linkFor(args: Args, { context, deadline }: Waiting): Promise<Link
     }
   }
   const { openedIn } = link.state;
-  if (args.cwd && (await import("../terminal/open.ts")).workingDirectory(args.cwd) !== openedIn) {
+  if (
+    args.cwd &&
+    (await import("../client/lifecycle/open.ts")).workingDirectory(args.cwd) !== openedIn
+  ) {
     await link.close();
     throw badArgs(
       `terminal "${name}" was opened in ${openedIn}, not ${args.cwd}; use another name, or cd`,

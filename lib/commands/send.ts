@@ -1,14 +1,14 @@
 import { type CommandRecord, usageError } from "../flags/record.ts";
 import { type Args, WAIT_FLAGS } from "../flags/table.ts";
-import type { Context } from "../reply/context.ts";
-import type { Draft } from "../reply/reply.ts";
-import { callOn } from "../reply/status.ts";
-import { cursorAt, formatCursor } from "../terminal/cursor.ts";
-import { withLink } from "../terminal/link.ts";
-import { armed, awaitReply } from "../wait/await_reply.ts";
-import { deliver, withVerdict } from "../wait/deliver.ts";
-import { conditionsIn, planFor } from "../wait/plan.ts";
-import { Scope } from "../wait/scope.ts";
+import type { Context } from "../client/reply/context.ts";
+import type { Draft } from "../client/reply/reply.ts";
+import { callOn } from "../client/reply/status.ts";
+import { cursorAt, formatCursor } from "../client/read/cursor.ts";
+import { withLink } from "../client/connect/link.ts";
+import { armed, awaitReply } from "../client/wait/await_reply.ts";
+import { deliver, withVerdict } from "../client/wait/deliver.ts";
+import { conditionsIn, planFor } from "../client/wait/plan.ts";
+import { Scope } from "../client/wait/scope.ts";
 
 export const record: CommandRecord = {
   name: "send",

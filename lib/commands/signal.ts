@@ -1,8 +1,8 @@
-import { Channel } from "../channel/channel.ts";
+import { Channel } from "../client/channel/channel.ts";
 import type { CommandRecord } from "../flags/record.ts";
 import type { Args } from "../flags/table.ts";
-import type { Context } from "../reply/context.ts";
-import type { Draft } from "../reply/reply.ts";
+import type { Context } from "../client/reply/context.ts";
+import type { Draft } from "../client/reply/reply.ts";
 
 export const record: CommandRecord = {
   name: "signal",

@@ -1,5 +1,5 @@
 import type { CommandRecord } from "../flags/record.ts";
-import type { Draft } from "../reply/reply.ts";
+import type { Draft } from "../client/reply/reply.ts";
 import { VERSION } from "../system/version.ts";
 
 export const record: CommandRecord = {

@@ -1,15 +1,15 @@
 import { type CommandRecord, usageError } from "../flags/record.ts";
 import { type Args, WAIT_FLAGS } from "../flags/table.ts";
 import type { TerminalState } from "../protocol/state.ts";
-import type { Context } from "../reply/context.ts";
-import type { Draft } from "../reply/reply.ts";
-import { noSuchCommand } from "../reply/status.ts";
-import { cursorAt, resolveSince } from "../terminal/cursor.ts";
-import { Link, PATIENCE_MS } from "../terminal/link.ts";
-import { withView } from "../terminal/view.ts";
-import { armed, awaitReply, type Waiter } from "../wait/await_reply.ts";
-import { conditionsIn, needsTerminal, planFor } from "../wait/plan.ts";
-import { Scope } from "../wait/scope.ts";
+import type { Context } from "../client/reply/context.ts";
+import type { Draft } from "../client/reply/reply.ts";
+import { noSuchCommand } from "../client/reply/status.ts";
+import { cursorAt, resolveSince } from "../client/read/cursor.ts";
+import { Link, PATIENCE_MS } from "../client/connect/link.ts";
+import { withView } from "../client/read/view.ts";
+import { armed, awaitReply, type Waiter } from "../client/wait/await_reply.ts";
+import { conditionsIn, needsTerminal, planFor } from "../client/wait/plan.ts";
+import { Scope } from "../client/wait/scope.ts";
 
 export const record: CommandRecord = {
   name: "wait",

@@ -1,5 +1,5 @@
 /** How each kind of value is read. Each parser throws an `Error` that says what is expected. */
-import { keyBytes } from "../input/keys.ts";
+import { keyBytes } from "../protocol/keys.ts";
 import type { Size } from "../protocol/state.ts";
 import {
   MAX_INPUT_BYTES,
@@ -8,7 +8,7 @@ import {
   MIN_JOURNAL_BYTES,
 } from "../system/limits.ts";
 import { byteLength } from "../system/text.ts";
-import { NAME, NAME_RULE } from "../terminal/home.ts";
+import { NAME, NAME_RULE } from "../client/connect/home.ts";
 import { parseDuration, parseRange, parseSize, parseWhole } from "./quantities.ts";
 
 function limited(text: string, bytes: number, limit: string): string {

@@ -1,4 +1,4 @@
-import type { Stroke } from "../input/strokes.ts";
+import type { Stroke } from "./delivery/strokes.ts";
 import type { Batch } from "../protocol/state.ts";
 import type { InputLines } from "./input_lines.ts";
 import type { InputParts } from "./parts.ts";

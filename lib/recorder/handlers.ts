@@ -1,4 +1,4 @@
-import { untilSize } from "../prompt/tty_modes.ts";
+import { untilSize } from "../system/tty_modes.ts";
 import { unreadNotes } from "../protocol/state.ts";
 import { badArgs, PairmuxError } from "../system/errors.ts";
 import { MAX_UNREAD_NOTES } from "../system/limits.ts";

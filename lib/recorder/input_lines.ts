@@ -1,4 +1,4 @@
-import type { Stroke } from "../input/strokes.ts";
+import type { Stroke } from "./delivery/strokes.ts";
 import { decode } from "../system/text.ts";
 
 const CR = 13;

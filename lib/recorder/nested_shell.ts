@@ -1,5 +1,5 @@
-import { isRelay } from "../prompt/classify.ts";
-import { wording } from "../prompt/wording.ts";
+import { isRelay } from "./questions/classify.ts";
+import { wording } from "./questions/wording.ts";
 import { interactiveShellKind } from "../shell/kinds.ts";
 import { nestedLines } from "../shell/nested_lines.ts";
 import { argumentsOf } from "../system/processes.ts";

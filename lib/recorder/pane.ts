@@ -1,4 +1,4 @@
-import { type Foreground, inspectForeground } from "../prompt/foreground.ts";
+import { type Foreground, inspectForeground } from "./questions/foreground.ts";
 import type { RecorderSpec } from "../protocol/messages.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import { attempt, writeAll } from "../system/files.ts";

@@ -2,7 +2,7 @@ import type { CommandSlot } from "./command_slot.ts";
 import type { Commands } from "./commands.ts";
 import type { Fence } from "./fence.ts";
 import type { Pane } from "./pane.ts";
-import type { PromptWatch } from "./prompt_watch.ts";
+import type { PromptWatch } from "./questions/prompt_watch.ts";
 import type { Redactor } from "./redactor.ts";
 import type { ShellWatch } from "./shell_watch.ts";
 import type { Store } from "./store.ts";

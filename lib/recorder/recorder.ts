@@ -12,7 +12,7 @@ import { Fence } from "./fence.ts";
 import { handlersFor } from "./handlers.ts";
 import { Pane } from "./pane.ts";
 import type { InputParts } from "./parts.ts";
-import { PromptWatch } from "./prompt_watch.ts";
+import { PromptWatch } from "./questions/prompt_watch.ts";
 import { Redactor } from "./redactor.ts";
 import { Rehook } from "./rehook.ts";
 import { Resync, writtenExitCode } from "./resync.ts";

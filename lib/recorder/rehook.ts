@@ -1,5 +1,5 @@
-import type { Foreground } from "../prompt/foreground.ts";
-import type { TtyModes } from "../prompt/tty_modes.ts";
+import type { Foreground } from "./questions/foreground.ts";
+import type { TtyModes } from "../system/tty_modes.ts";
 import { interactiveShellKind } from "../shell/kinds.ts";
 import { quote, quoteFish } from "../shell/quote.ts";
 import { hookScript } from "../shell/hook_scripts.ts";

@@ -1,5 +1,5 @@
-import { echoedText, type Stroke, strokesFor } from "../input/strokes.ts";
-import { type TtyModes, ttyModes } from "../prompt/tty_modes.ts";
+import { echoedText, type Stroke, strokesFor } from "./delivery/strokes.ts";
+import { type TtyModes, ttyModes } from "../system/tty_modes.ts";
 import type { Mark, Operations } from "../protocol/messages.ts";
 import { asPairmuxError, PairmuxError } from "../system/errors.ts";
 import { attempt, writePrivate } from "../system/files.ts";

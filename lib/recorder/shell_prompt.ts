@@ -1,4 +1,4 @@
-import { stty } from "../prompt/tty_modes.ts";
+import { stty } from "../system/tty_modes.ts";
 import { signalProcess } from "../system/processes.ts";
 import { notDelivered, requireIdle, type RunRequest } from "./delivery.ts";
 import type { InputParts } from "./parts.ts";

@@ -1,6 +1,6 @@
 /** `deno task bench [--peers] [GROUP…]` prints each measurement beside its baseline, as Markdown. */
 import { parseArgs } from "@std/cli/parse-args";
-import { print, printError } from "../../lib/cli/stdio.ts";
+import { print, printError } from "../../lib/fronts/cli/stdio.ts";
 import { calls } from "./calls.ts";
 import { floods } from "./floods.ts";
 import { journal } from "./journal.ts";

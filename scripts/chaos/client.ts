@@ -1,6 +1,6 @@
 /** A client process: it runs each job that comes on stdin, and prints the outcome as a line. */
 import { TextLineStream } from "@std/streams/text-line-stream";
-import { print } from "../../lib/cli/stdio.ts";
+import { print } from "../../lib/fronts/cli/stdio.ts";
 import { find, type Reply } from "../../lib/mod.ts";
 import { messageOf } from "../../lib/system/errors.ts";
 import { commandOf, type Job } from "./jobs.ts";

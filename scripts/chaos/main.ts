@@ -5,7 +5,7 @@
  * The seed fixes the commands and the order of the kills. Where each kill lands is up to the clock.
  */
 import { parseArgs } from "@std/cli/parse-args";
-import { print, printError } from "../../lib/cli/stdio.ts";
+import { print, printError } from "../../lib/fronts/cli/stdio.ts";
 import { type Sizes, Storm } from "./storm.ts";
 
 const sizes: Sizes = { seed: 1, commands: 10_000, kills: 500, clients: 8, terminals: 8 };

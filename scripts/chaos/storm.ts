@@ -4,7 +4,7 @@ import type { Resume } from "../../lib/recorder/store.ts";
 import { findProgram } from "../../lib/system/files.ts";
 import { signalProcess } from "../../lib/system/processes.ts";
 import { after, poll, sleep } from "../../lib/system/time.ts";
-import { Home } from "../../lib/terminal/home.ts";
+import { Home } from "../../lib/client/connect/home.ts";
 import { commandOf, type Job, JOB_SCRIPT, judge, makeJob, seeded } from "./jobs.ts";
 import { Worker } from "./worker.ts";
 

@@ -1,7 +1,7 @@
 /** The part of the reference that no record holds. The types keep its tables complete. */
-import type { Reply, ReplyStatus } from "../../lib/reply/reply.ts";
+import type { Reply, ReplyStatus } from "../../lib/client/reply/reply.ts";
 import type { ErrorCode } from "../../lib/system/errors.ts";
-import { NAME_RULE } from "../../lib/terminal/home.ts";
+import { NAME_RULE } from "../../lib/client/connect/home.ts";
 import type { Block, Section } from "./sections.ts";
 
 const VALUES = {

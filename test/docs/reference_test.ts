@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import { allRecords } from "../../lib/cli/registry.ts";
+import { allRecords } from "../../lib/fronts/cli/registry.ts";
 import { manPage } from "../../scripts/reference/man_page.ts";
 import { markdown } from "../../scripts/reference/markdown.ts";
 import { sections } from "../../scripts/reference/sections.ts";

@@ -5,7 +5,7 @@ import { find, list } from "../../lib/mod.ts";
 import { MessageParser, Wire } from "../../lib/protocol/wire.ts";
 import { parseMark } from "../../lib/shell/marks.ts";
 import { encode } from "../../lib/system/text.ts";
-import { formatCursor, parseCursor } from "../../lib/terminal/cursor.ts";
+import { formatCursor, parseCursor } from "../../lib/client/read/cursor.ts";
 import { filesUnder, folderOf, isAlive } from "../support/faults.ts";
 import { damage, damages } from "../support/journals.ts";
 import { assertFields, ROOT, test } from "../support/sandbox.ts";

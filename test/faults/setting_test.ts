@@ -1,7 +1,7 @@
 /** Where pairmux finds itself: missing tools, odd accounts, bare containers and other users. */
 import { assert, assertEquals } from "@std/assert";
 import { dirname } from "@std/path/dirname";
-import { Home } from "../../lib/terminal/home.ts";
+import { Home } from "../../lib/client/connect/home.ts";
 import {
   assertError,
   filesUnder,

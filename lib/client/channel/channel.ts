@@ -1,0 +1,136 @@
+import { quote } from "../../shell/quote.ts";
+import { messageOf, PairmuxError } from "../../system/errors.ts";
+import { identify, isAlive } from "../../system/processes.ts";
+import { after, Changes, Deadline, poll, within } from "../../system/time.ts";
+import { watchFolder } from "../../system/watch.ts";
+import type { Home } from "../connect/home.ts";
+import { runTmux } from "../../tmux/client.ts";
+import { escapeFormats } from "../../tmux/names.ts";
+import { metExitingServer, publish, serverIsUp, tmuxCommand } from "../../tmux/server.ts";
+import { Ledger } from "./ledger.ts";
+import relay from "./relay.sh" with { type: "text" };
+import { ServerHold, serverIsStopped } from "./server_hold.ts";
+
+const TMUX_PATIENCE_MS = 3000;
+
+/** A wait that is in place: no signal from now on can be missed. */
+export interface ArmedWait {
+  result(signal: AbortSignal): Promise<"signalled" | "server-lost">;
+  close(): Promise<void>;
+}
+
+/** A tmux wait-for channel, without the traps of using one directly. */
+export class Channel {
+  readonly #ledger: Ledger;
+
+  constructor(readonly home: Home, readonly name: string) {
+    home.create();
+    this.#ledger = new Ledger(home.folder, name);
+  }
+
+  async signal(signal: AbortSignal): Promise<void> {
+    const before = this.#ledger.signals;
+    await this.#withRelay(signal, async (signal) => {
+      await this.#tmux([["wait-for", "-S", this.name]], signal);
+      await this.#untilArmed(signal);
+    });
+    if (this.#ledger.signals === before) this.#ledger.record();
+  }
+
+  /** Forgets a remembered signal. */
+  async drain(signal: AbortSignal): Promise<void> {
+    await this.#withRelay(signal, () => Promise.resolve());
+    await this.#ledger.take(signal);
+  }
+
+  /** @param deadline A slow server may take until the signal aborts, and a stopped one until this. */
+  async arm(signal: AbortSignal, deadline = Infinity): Promise<ArmedWait> {
+    const patience = new Deadline(Infinity, signal);
+    const cancel = after(deadline - Date.now(), () => serverIsStopped(this.home) && patience.end());
+    try {
+      return await this.#arm(patience.signal);
+    } catch (error) {
+      throw patience.signal.aborted && !signal.aborted ? noAnswer() : error;
+    } finally {
+      cancel();
+      patience.release();
+    }
+  }
+
+  async #arm(signal: AbortSignal): Promise<ArmedWait> {
+    const ledger = this.#ledger;
+    const seen = ledger.signals;
+    const { remembers } = ledger;
+    const hold = await ServerHold.take(this.home, signal);
+    let lost = false;
+    const changes = new Changes();
+    hold.lost.then(() => (lost = true, changes.notify()));
+    try {
+      await this.#untilArmed(signal);
+    } catch (error) {
+      if (metExitingServer(error)) lost = true;
+      else throw (await hold.release(), error);
+    }
+    const stopWatching = watchFolder(ledger.folder, () => changes.notify());
+    return {
+      async result(signal): Promise<"signalled" | "server-lost"> {
+        // Of several waiters that find the same remembered signal, one gets it.
+        if (remembers && await ledger.take(signal)) return "signalled";
+        await changes.until(() => ledger.signals > seen || lost, Infinity, signal);
+        if (ledger.signals <= seen) return "server-lost";
+        await ledger.take(signal);
+        return "signalled";
+      },
+      close: () => (stopWatching(), hold.release()),
+    };
+  }
+
+  /** Does the work once the relay has caught up. With no server there is nothing to do. */
+  async #withRelay(
+    parent: AbortSignal,
+    work: (signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
+    const done = await within(TMUX_PATIENCE_MS, async (signal) => {
+      try {
+        if (await serverIsUp(this.home, signal)) {
+          await this.#untilArmed(signal).then(() => work(signal));
+        }
+      } catch (error) {
+        if (!metExitingServer(error)) throw error;
+      }
+      return true;
+    }, parent);
+    if (!done) throw noAnswer();
+  }
+
+  /** Waits until the relay is waiting, by when it has recorded every earlier signal. */
+  async #untilArmed(signal: AbortSignal): Promise<void> {
+    await poll(async () => {
+      const shown = await this.#tmux([["show", "-sqv", `@relay-${this.name}`]], signal);
+      const [pid = "", doing] = shown.trim().split(" ");
+      if (isAlive(identify(Number(pid)))) return doing === "waiting";
+      await this.#startRelay(pid, signal);
+      return false;
+    }, { signal, min: 1 });
+  }
+
+  /** @param after The pid of a relay that was killed, if there was one. */
+  async #startRelay(after: string, signal: AbortSignal): Promise<void> {
+    const script = publish(`${this.home.runDir}/relay`, relay);
+    const text = (words: string[]): string => escapeFormats(words.map(quote).join(" "));
+    const rest = [this.name, this.#ledger.signalsFile, ...tmuxCommand(this.home)];
+    const start = `exec /bin/sh ${text([script])} #{pid} ${text(rest)} >/dev/null 2>&1`;
+    // `set -o` fails if a rival got there first, and the list stops with it.
+    const claim = `@successor-${after}-${this.name}`;
+    await this.#tmux([["set", "-so", claim, "1"], ["run-shell", "-b", start]], signal)
+      .catch((error) => /already set/.test(messageOf(error)) || Promise.reject(error));
+  }
+
+  #tmux(commands: string[][], signal: AbortSignal): Promise<string> {
+    return runTmux(tmuxCommand(this.home), commands, signal);
+  }
+}
+
+function noAnswer(): PairmuxError {
+  return new PairmuxError("E_TMUX", "the tmux server does not answer", { command: "doctor" });
+}

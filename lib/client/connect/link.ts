@@ -1,0 +1,222 @@
+import { newerFormat } from "../../journal/segment.ts";
+import {
+  type Message,
+  type Operation,
+  type Operations,
+  PROTOCOL,
+  type Request,
+  type Subscription,
+} from "../../protocol/messages.ts";
+import type { TerminalState } from "../../protocol/state.ts";
+import { Wire } from "../../protocol/wire.ts";
+import { messageOf, PairmuxError } from "../../system/errors.ts";
+import { attempt } from "../../system/files.ts";
+import { signalProcess } from "../../system/processes.ts";
+import { Changes } from "../../system/time.ts";
+import type { Home } from "./home.ts";
+import { asDead, hasRecorder, requireState, storedState } from "./stored_state.ts";
+
+/** How long a call that never blocks gives a recorder, before it goes by the files. */
+export const PATIENCE_MS = 800;
+const RETRY_MS = { first: 1, last: 200 };
+
+interface RequestOptions {
+  signal?: AbortSignal;
+  subscribe?: Subscription;
+  /** How long to wait for the answer. */
+  patienceMs?: number;
+}
+
+/**
+ * A client's connection to one terminal, and its copy of the state. It outlasts a restart of the
+ * recorder, asking again whatever was unanswered. For a dead terminal it is just the files.
+ */
+export class Link {
+  state: TerminalState;
+  /** Fires whenever `state` is replaced, or an answer arrives. */
+  readonly changes = new Changes();
+  /** Counts the states that came unasked. */
+  updates = 0;
+  /** Why the last attempt to connect failed. */
+  trouble: string | undefined;
+  #wire: Wire<Message, Request> | undefined;
+  #active = false;
+  #closed = false;
+  #subscription: Subscription | undefined;
+  #lastId = 0;
+  #unsent: Promise<void> | undefined;
+  readonly #unanswered = new Map<number, Request>();
+  readonly #answers = new Map<number, Message>();
+
+  /** Throws `E_NO_TERMINAL` if there is none of that name. */
+  constructor(readonly home: Home, readonly name: string, state?: TerminalState) {
+    this.state = state ?? requireState(home, name);
+    if (this.state.protocol > PROTOCOL && !this.dead && hasRecorder(this.state)) {
+      throw newerFormat("recorder protocol", this.state.protocol);
+    }
+  }
+
+  get folder(): string {
+    return this.home.terminalFolder(this.name);
+  }
+
+  get dead(): boolean {
+    return this.state.phase === "dead";
+  }
+
+  /** Resolves to `undefined` if the terminal is dead, dies first or is too slow to answer. */
+  async request<Name extends Operation>(
+    operation: Name,
+    args: Operations[Name][0],
+    { signal, subscribe, patienceMs = Infinity }: RequestOptions = {},
+  ): Promise<Operations[Name][1] | undefined> {
+    if (this.dead) return undefined;
+    const id = ++this.#lastId;
+    this.#subscription = subscribe ?? this.#subscription;
+    const request = { protocol: PROTOCOL, id, operation, subscribe, args };
+    this.#unanswered.set(id, request);
+    if (this.#wire) this.#wire.send(request);
+    else if (!this.#active) this.#keepConnected();
+    const { changes } = this;
+    const settled = (): boolean => this.#answers.has(id) || !this.#active;
+    try {
+      // Connecting never blocks. A first timer is slow to make, so that is done while the recorder works.
+      await changes.until(() => settled() || Boolean(this.#wire ?? this.trouble), Infinity, signal);
+      await changes.until(settled, patienceMs, signal);
+    } finally {
+      this.#unanswered.delete(id);
+    }
+    const { result, error } = this.#answers.get(id) ?? {};
+    this.#answers.delete(id);
+    if (error) throw new PairmuxError(error.code, error.message);
+    return result as Operations[Name][1] | undefined;
+  }
+
+  /** Makes a request that has no answer. */
+  tell<Name extends Operation>(operation: Name, args: Operations[Name][0]): void {
+    this.#unsent = this.#wire?.send({ protocol: PROTOCOL, id: 0, operation, args });
+  }
+
+  /** Brings the state up to date, from the files if the recorder is slow to answer. */
+  async refresh(
+    { signal, subscribe, patienceMs = PATIENCE_MS }: RequestOptions = {},
+  ): Promise<TerminalState> {
+    const answer = await this.request("state", {}, { signal, subscribe, patienceMs });
+    if (answer === undefined && !this.dead) this.#readFile();
+    return this.state;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#unsent;
+    // Its read then fails by itself. A short call saves half a millisecond by not staying for that.
+    if (this.#wire) return this.#wire.close();
+    this.changes.notify();
+    await this.changes.until(() => !this.#active, Infinity);
+  }
+
+  async #keepConnected(): Promise<void> {
+    this.#active = true;
+    let pause = RETRY_MS.first;
+    while (!this.#closed && !this.dead) {
+      try {
+        this.home.requireTrusted(this.state.runDir);
+        await this.#converse(
+          await Deno.connect({ transport: "unix", path: `${this.state.runDir}/socket` }),
+        );
+        if (!this.#closed && !this.dead) this.#readFile();
+        pause = RETRY_MS.first;
+      } catch (error) {
+        this.#onRefused(error);
+        if (this.dead || this.#closed) break;
+        await this.changes.next(undefined, pause = Math.min(2 * pause, RETRY_MS.last));
+      }
+    }
+    this.#active = false;
+    this.changes.notify();
+  }
+
+  async #converse(connection: Deno.Conn): Promise<void> {
+    if (this.#closed) return connection.close();
+    const wire = this.#wire = new Wire<Message, Request>(connection);
+    const subscribe = this.#subscription;
+    this.trouble = undefined;
+    for (const request of this.#unanswered.values()) wire.send({ ...request, subscribe });
+    if (subscribe && this.#unanswered.size === 0) {
+      wire.send({ protocol: PROTOCOL, id: -1, operation: "state", subscribe, args: {} });
+    }
+    this.changes.notify();
+    await wire.receive((message) => {
+      if (message.protocol === PROTOCOL && message.state) this.state = message.state;
+      if (this.#unanswered.delete(message.id ?? 0)) this.#answers.set(message.id!, message);
+      else this.updates++;
+      this.changes.notify();
+    });
+    this.#wire = undefined;
+  }
+
+  #onRefused(error: unknown): void {
+    this.trouble = messageOf(error);
+    const denied = error instanceof Deno.errors.PermissionDenied;
+    // In this order, so that a recorder that has just left has also left its last words.
+    const alive = denied || hasRecorder(this.state);
+    this.#readFile();
+    if (!alive) this.state = asDead(this.state);
+    else if (this.state.phase !== "starting" && !(error instanceof Deno.errors.ConnectionRefused)) {
+      signalProcess(this.state.processes.recorder, "SIGWINCH");
+    }
+  }
+
+  #readFile(): void {
+    const stored = attempt(() => storedState(this.home, this.name));
+    if (stored?.id === this.state.id) {
+      if (stored.phase === "dead" || stored.end.offset >= this.state.end.offset) {
+        this.state = stored;
+      }
+    } else if (stored || !hasRecorder(this.state)) this.state = asDead(this.state);
+    this.updates++;
+    this.changes.notify();
+  }
+}
+
+/** Opens a link for the length of some work. */
+export async function withLink<T>(
+  home: Home,
+  name: string,
+  work: (link: Link) => Promise<T>,
+): Promise<T> {
+  const link = new Link(home, name);
+  try {
+    return await work(link);
+  } finally {
+    await link.close();
+  }
+}
+
+export function deadError(name: string, suffix = ""): PairmuxError {
+  return new PairmuxError("E_DEAD", `terminal "${name}" is dead${suffix}`, {
+    command: "new",
+    args: { name },
+  });
+}
+
+/** Makes a request that needs a live recorder and should be answered at once. */
+export async function ask<Name extends Operation>(
+  link: Link,
+  [operation, args]: [Name, Operations[Name][0]],
+  signal?: AbortSignal,
+): Promise<Operations[Name][1]> {
+  const result = await link.request(operation, args, { signal, patienceMs: 3 * PATIENCE_MS });
+  if (result !== undefined) return result;
+  throw link.dead ? deadError(link.name) : silentRecorder(link);
+}
+
+export function silentRecorder(link: Link, suffix = ""): PairmuxError {
+  const cause = link.trouble ? `cannot be reached: ${link.trouble}` : "does not answer";
+  const pid = link.state.processes.recorder.pid;
+  return new PairmuxError(
+    link.trouble ? "E_STATE" : "E_INTERNAL",
+    `the recorder of "${link.name}" (pid ${pid}) ${cause}${suffix}`,
+    { command: "doctor" },
+  );
+}

@@ -1,0 +1,104 @@
+import { JOURNAL_FORMAT } from "../../journal/segment.ts";
+import { PROTOCOL } from "../../protocol/messages.ts";
+import type { TerminalState } from "../../protocol/state.ts";
+import { readState, type Stored } from "../../protocol/state_file.ts";
+import { asPairmuxError, PairmuxError } from "../../system/errors.ts";
+import { listFolder, sizeOf } from "../../system/files.ts";
+import { isAlive } from "../../system/processes.ts";
+import type { Home } from "./home.ts";
+
+const LISTED_NAMES = 20;
+
+/** A terminal's state as its file has it. A journal whose state file is damaged is a dead one's. */
+export function storedState(home: Home, name: string): Stored | undefined {
+  const folder = home.terminalFolder(name);
+  const state = readState(folder);
+  // A folder that was copied or renamed must not speak for the terminal that it came from.
+  if (state?.name === name) return state;
+  const hasText = listFolder(`${folder}/journal`).some((file) =>
+    file.endsWith(".log") && sizeOf(`${folder}/journal/${file}`) > 0
+  );
+  return hasText ? unknownDead(name) : undefined;
+}
+
+/** A terminal that had to be left alone, and why. */
+export interface Skipped {
+  name: string;
+  reason: string;
+}
+
+/** Every terminal's stored state. One that can't be read is set aside, so the rest can be served. */
+export function storedStates(home: Home, skipped: Skipped[] = []): Stored[] {
+  return home.terminalNames().flatMap((name) => {
+    try {
+      return storedState(home, name) ?? [];
+    } catch (error) {
+      skipped.push({ name, reason: asPairmuxError(error).message });
+      return [];
+    }
+  });
+}
+
+export function skippedText(skipped: Skipped[]): string {
+  return skipped.map(({ name, reason }) => `skipped "${name}": ${reason}`).join("\n");
+}
+
+export function requireState(home: Home, name: string): Stored {
+  const state = storedState(home, name);
+  if (state) return state;
+  const names = home.terminalNames().filter((other) => other !== name);
+  const more = names.length > LISTED_NAMES ? ` and ${names.length - LISTED_NAMES} more` : "";
+  const others = names.length > 0
+    ? `there ${names.length > 1 ? "are" : "is"} ${names.slice(0, LISTED_NAMES).join(", ")}${more}`
+    : "there are none";
+  throw new PairmuxError("E_NO_TERMINAL", `no terminal "${name}"; ${others}`, {
+    command: "new",
+    args: { name },
+  });
+}
+
+export function hasRecorder({ processes }: TerminalState): boolean {
+  return isAlive(processes.recorder) || isAlive(processes.supervisor);
+}
+
+/** The state of a terminal whose recorder went without saying so. */
+export function asDead(state: TerminalState): TerminalState {
+  if (state.phase === "dead") return state;
+  const [running] = state.running;
+  return {
+    ...state,
+    phase: "dead",
+    running: [],
+    last: running ?? state.last,
+    diedDuring: running?.id,
+    crashed: running && true,
+    prompt: undefined,
+    pending: undefined,
+  };
+}
+
+function unknownDead(name: string): TerminalState {
+  const nobody = { pid: 0 };
+  return {
+    format: JOURNAL_FORMAT,
+    protocol: PROTOCOL,
+    name,
+    id: "",
+    journalId: "0",
+    runDir: "",
+    mode: "sentinel",
+    openedIn: "",
+    cwd: "",
+    size: { columns: 80, rows: 24 },
+    processes: { supervisor: nobody, recorder: nobody, pane: nobody },
+    phase: "dead",
+    running: [],
+    lastCommand: 0,
+    end: { offset: 0, lines: 0 },
+    newestSegment: 0,
+    lastActivity: 0,
+    gaps: [],
+    notes: [],
+    reported: { command: 0, prompt: 0, note: 0, answer: 0 },
+  };
+}

@@ -1,0 +1,50 @@
+import { badArgs } from "../../system/errors.ts";
+import { attempt } from "../../system/files.ts";
+import { MAX_REDACTED_BYTES } from "../../system/limits.ts";
+import { callersEnvironment } from "../../system/self.ts";
+import { byteLength } from "../../system/text.ts";
+
+/** These describe the caller's terminal, or are our own plumbing in it. */
+const NOT_INHERITED =
+  /^(TERM|TERM_PROGRAM(_VERSION)?|TERMCAP|TMUX(_PANE)?|STY|COLUMNS|LINES|_|PWD|PAIRMUX_(CMD|HOOKS|STARTING|SERVER))$/;
+
+const PAGERS = ["PAGER", "GIT_PAGER", "MANPAGER", "SYSTEMD_PAGER", "GH_PAGER", "AWS_PAGER"];
+const TERMINFO = ["/etc", "/lib", "/usr/lib", "/usr/share"].map((base) => `${base}/terminfo`);
+
+/** The caller's environment, fitted to a terminal that nobody pages through. */
+export function terminalEnvironment(settings: string[]): Record<string, string> {
+  const environment = Object.fromEntries(
+    Object.entries(callersEnvironment()).filter(([name]) => !NOT_INHERITED.test(name)),
+  );
+  for (const name of PAGERS) environment[name] = "cat";
+  const hasTmuxEntry = TERMINFO.some((base) =>
+    attempt(() => Deno.statSync(`${base}/t/tmux-256color`))
+  );
+  environment.TERM = hasTmuxEntry ? "tmux-256color" : "screen-256color";
+  // The pane speaks UTF-8, and with no locale at all line editors would mangle it.
+  if (!environment.LANG && !environment.LC_ALL && !environment.LC_CTYPE) {
+    environment.LC_CTYPE = Deno.build.os === "darwin" ? "UTF-8" : "C.UTF-8";
+  }
+  for (const setting of settings) {
+    const [, name, value] = /^([A-Za-z_][\w.-]*)=(.*)$/s.exec(setting) ?? [];
+    if (name === undefined) {
+      throw badArgs(`bad --env "${setting.split("=")[0]!.slice(0, 80)}": write NAME=value`);
+    }
+    environment[name] = value!;
+  }
+  return environment;
+}
+
+/** The values of the variables given to `--redact`. */
+export function secretsOf(names: string[], environment: Record<string, string>): string[] {
+  const secrets = names.map((name) => {
+    if (Object.hasOwn(environment, name) && environment[name]!.trim()) return environment[name]!;
+    // What was given may be the secret itself, so only something shaped like a name is repeated.
+    const which = /^[A-Z_][A-Z0-9_]*$/.test(name) ? name : "the one given";
+    throw badArgs(`--redact takes the name of a variable that is set, and ${which} is not`);
+  });
+  if (byteLength(secrets.join("")) > MAX_REDACTED_BYTES) {
+    throw badArgs("the values to redact are over the limit of 16 KiB in all");
+  }
+  return secrets;
+}

@@ -1,0 +1,49 @@
+import { listFolder, remove } from "../../system/files.ts";
+import { lockFile } from "../../system/lock.ts";
+import { randomId } from "../../system/text.ts";
+import { within } from "../../system/time.ts";
+import type { Home } from "../connect/home.ts";
+import { storedState } from "../connect/stored_state.ts";
+
+const LOCK_PATIENCE_MS = 1000;
+const TRASH = ".pruned-";
+
+/**
+ * Deletes a terminal's files, unless a recorder holds them or the name has been opened again.
+ * With no `id`, it deletes only a folder that never got a state.
+ */
+export async function removeTerminal(
+  home: Home,
+  { name, id }: { name: string; id?: string },
+  parent?: AbortSignal,
+): Promise<boolean> {
+  const folder = home.terminalFolder(name);
+  const lock = await within(
+    LOCK_PATIENCE_MS,
+    async (signal) => await lockFile(`${folder}/lock`, signal),
+    parent,
+  ).catch((error) => error instanceof Deno.errors.NotFound ? undefined : Promise.reject(error));
+  try {
+    if (!lock || storedState(home, name)?.id !== id) return false;
+    // Moved first, so that no reader meets half a journal.
+    const trash = home.terminalFolder(TRASH + randomId(8));
+    Deno.renameSync(folder, trash);
+    remove(trash);
+    removeRunDir(home, { id });
+    return true;
+  } finally {
+    lock?.close();
+  }
+}
+
+/** A recorder removes its own, so this is for one that crashed. */
+export function removeRunDir(home: Home, { id = "" }: { id?: string }): void {
+  if (/^[0-9a-z]{8}$/.test(id)) remove(`${home.runDir}/${id}`);
+}
+
+/** Finishes the work of a `prune` that was killed. */
+export function emptyTrash(home: Home): void {
+  for (const name of listFolder(home.terminalFolder(""))) {
+    if (name.startsWith(TRASH)) remove(home.terminalFolder(name));
+  }
+}

@@ -1,0 +1,86 @@
+/** The files in a terminal's run dir, from which tmux starts its pane and its recorder. */
+import type { RecorderSpec } from "../../protocol/messages.ts";
+import drain from "../../shell/drain.sh" with { type: "text" };
+import launch from "../../shell/launch.sh" with { type: "text" };
+import { quote } from "../../shell/quote.ts";
+import type { Startup } from "../../shell/startup.ts";
+import supervise from "../../shell/supervise.sh" with { type: "text" };
+import { makeFolder, writePrivate } from "../../system/files.ts";
+import { selfCommand } from "../../system/self.ts";
+import { SERVER_MARKER, SERVER_VARIABLES } from "../../tmux/client.ts";
+import { sessionTarget } from "../../tmux/names.ts";
+import { markerFor } from "./members.ts";
+
+/** What Deno needs to find its cache. */
+const RECORDER_VARIABLES = ["HOME", "DENO_DIR", "XDG_CACHE_HOME", "NPM_CONFIG_REGISTRY"];
+
+function words(command: string[]): string {
+  return command.map(quote).join(" ");
+}
+
+function exports(variables: [name: string, value: string][]): string {
+  // `command` keeps a variable that this sh holds read-only from ending it.
+  return variables.map(([name, value]) => `command export ${name}=${quote(value)}\n`).join("");
+}
+
+/** Values go by file, which is deleted as soon as it is read: an argv is public. */
+export function writeRunFiles(
+  spec: RecorderSpec,
+  { startup, environment }: { startup: Startup; environment: Record<string, string> },
+): void {
+  const { runDir } = spec;
+  makeFolder(runDir);
+  const history = `${runDir}/history`;
+  // Not /dev/null itself, which a shell running as root could replace in saving its history.
+  Deno.symlinkSync("/dev/null", history);
+  const variables = { ...environment, HISTFILE: history, fish_history: "", ...startup.variables };
+  const files = {
+    ...startup.files,
+    drain,
+    // Made now, so that the shell has their disk blocks when the disk is full.
+    status: "\n",
+    exit: "\n",
+    trap: "",
+    launch: launchScript(spec, startup, variables),
+    supervise: superviseScript(spec),
+  };
+  for (const [name, text] of Object.entries(files)) writePrivate(`${runDir}/${name}`, text);
+}
+
+function launchScript(
+  { runDir, nonce, folder, cwd }: RecorderSpec,
+  { command, quiet }: Startup,
+  variables: Record<string, string>,
+): string {
+  const all = Object.entries(variables);
+  const isPlain = ([name]: [string, string]): boolean => /^[A-Za-z_]\w*$/.test(name);
+  // sh can't set a name such as `a.b` or an exported bash function's, but `env -S` can copy to it.
+  const odd = all.filter((entry) => !isPlain(entry) && /^\w[\w.%+:@,/-]*$/.test(entry[0]));
+  const copies = odd.map((_, index) => `-u _PM${index}`)
+    .concat(odd.map(([name], index) => `${name}=\${_PM${index}}`)).join(" ");
+  const withOdd = `if /usr/bin/env -S '/bin/sh -c :' 2>/dev/null; then\n` +
+    exports(odd.map(([, value], index) => [`_PM${index}`, value])) +
+    `exec /usr/bin/env -S ${quote(copies)} ${words(command)}\nfi\n`;
+  return `dir=${quote(runDir)} nonce=${nonce} marker=${markerFor(folder)}\nstart() {\n` +
+    `cd ${quote(cwd)} || exit\numask ${Deno.umask().toString(8)}\n` +
+    `unset OLDPWD ${SERVER_MARKER} ${SERVER_VARIABLES.join(" ")}\n` +
+    (quiet ? "exec >/dev/null\n" : "") +
+    `{\n${exports(all.filter(isPlain))}} 2>/dev/null\n${odd.length > 0 ? withOdd : ""}` +
+    `exec ${words(command)}\n}\n${launch}`;
+}
+
+function superviseScript(spec: RecorderSpec): string {
+  const variables = RECORDER_VARIABLES.flatMap((name): [string, string][] => {
+    const value = Deno.env.get(name);
+    return value === undefined ? [] : [[name, value]];
+  });
+  return exports([
+    ...variables,
+    ["DENO_NO_UPDATE_CHECK", "1"],
+    ["DENO_DISABLE_NODE_SHIM", "1"],
+    ["PAIRMUX_RECORDER", JSON.stringify(spec)],
+  ]) +
+    `record() { ${words(selfCommand())} __record "$@" 2>/dev/null; }\n` +
+    `close_pane() { ${words([...spec.tmux, "kill-sess", "-t", sessionTarget(spec.name)])}; }\n` +
+    supervise;
+}

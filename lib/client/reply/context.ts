@@ -1,0 +1,16 @@
+import type { Given } from "../../flags/table.ts";
+import type { Home } from "../connect/home.ts";
+import type { Link } from "../connect/link.ts";
+
+/** What a front gives an operation, besides its arguments. */
+export interface Context {
+  home: Home;
+  /** Aborting it ends the call, and never the command that the call is about. */
+  signal?: AbortSignal;
+  /** The arguments as they were given, for hints that repeat them. */
+  given: Given;
+  /** Output that no argument bounds is wanted whole. */
+  complete?: boolean;
+  /** Told of each terminal that the call waits on, to show progress. Output is then pushed. */
+  onWaiting?(link: Link): void;
+}

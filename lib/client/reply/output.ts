@@ -1,0 +1,66 @@
+/** The output-bearing parts of a reply. */
+import type { Args } from "../../flags/table.ts";
+import type { Command } from "../../journal/command_index.ts";
+import type { Call } from "../../system/errors.ts";
+import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
+import { type Bounds, excerpt } from "../read/excerpt.ts";
+import { lostIn } from "../read/lost.ts";
+import type { Span, View } from "../read/view.ts";
+import type { Draft } from "./reply.ts";
+
+export type Output = Pick<Draft, "output" | "body" | "truncated" | "lost">;
+
+export const RESULT_LINES = { head: 50, tail: 200 };
+export const PROGRESS_LINES = { head: 0, tail: 20 };
+
+function isBounded({ head, tail, maxBytes }: Args): boolean {
+  return (head ?? tail ?? maxBytes) !== undefined;
+}
+
+/** The caller's bounds over the defaults, or none if it wants everything and gave none. */
+export function boundsFor(
+  args: Args,
+  defaults: Partial<Bounds> & { complete?: boolean },
+): Bounds | undefined {
+  if (defaults.complete && !isBounded(args)) return undefined;
+  return {
+    head: args.head ?? defaults.head ?? 0,
+    tail: args.tail ?? defaults.tail ?? 0,
+    maxBytes: args.maxBytes ?? defaults.maxBytes ?? DEFAULT_INLINE_BYTES,
+  };
+}
+
+export interface OutputOptions {
+  bounds: Bounds | undefined;
+  /** The span is this command's. */
+  command?: Command;
+  /** The call that gives all of it. By default, that is the command's log or the span's lines. */
+  getFull?: Call;
+}
+
+export function outputOf(view: View, span: Span, options: OutputOptions): Output {
+  const { bounds, command } = options;
+  const lost = lostIn(view, span, command);
+  if (!bounds) return { body: streamSpan(view, span), lost };
+  const { text, omitted } = excerpt(view, span, bounds);
+  if (!omitted) return { output: text, lost };
+  const selector = command
+    ? { cmd: command.id }
+    : { range: `${span.from.lines + 1}:${span.to.lines}` };
+  const get_full = options.getFull ??
+    { command: "log", args: { terminal: view.state.name, ...selector } };
+  return {
+    output: text,
+    truncated: { omitted_lines: omitted.lines, omitted_bytes: omitted.bytes, get_full },
+    lost,
+  };
+}
+
+/** The view opens its files again as needed, so this may be read after its owner has closed it. */
+export function* streamSpan(view: View, { from, to }: Span): Generator<Uint8Array> {
+  try {
+    for (const { bytes } of view.blocks(from.offset, to.offset)) yield bytes;
+  } finally {
+    view.close();
+  }
+}

@@ -1,0 +1,148 @@
+import type { Mode, Prompt, Status } from "../../protocol/state.ts";
+import type { Call, ErrorCode, PairmuxError } from "../../system/errors.ts";
+import { decode } from "../../system/text.ts";
+import type { Lost } from "../read/lost.ts";
+
+export const SCHEMA = "pairmux.v1";
+
+export type ReplyStatus =
+  | Status
+  | "created"
+  | "done"
+  | "timeout"
+  | "pattern-found"
+  | "screen-found"
+  | "screen-gone"
+  | "ready"
+  | "signalled"
+  | "server-lost"
+  | "note"
+  | "human-done"
+  | "sent"
+  | "ok"
+  | "killed"
+  | "pruned"
+  | "drained"
+  | "noted"
+  | "error";
+
+export interface Match {
+  pattern: string;
+  line: number;
+  text?: string;
+}
+
+export interface TerminalSummary {
+  name: string;
+  status: Status;
+  mode: Mode;
+  current_cmd?: string;
+  exit_code?: number;
+  cwd: string;
+  last_activity: string;
+  parent?: string;
+  /** How many notes are unread. */
+  notes?: number;
+  /** How far below a root it is, under `--tree`. */
+  depth?: number;
+}
+
+export interface CommandSummary {
+  id: number;
+  text: string;
+  cwd: string;
+  started_at: string;
+  duration_ms?: number;
+  exit_code?: number;
+  /** Its header's line, and its last. */
+  first_line: number;
+  last_line: number;
+}
+
+/** A reply's fields, with each suggested call as a `Hint`. */
+interface Fields<Hint> {
+  status: ReplyStatus;
+  terminal?: string;
+  mode?: Mode;
+  exit_code?: number;
+  duration_ms?: number;
+  output?: string;
+  truncated?: { omitted_lines?: number; omitted_bytes?: number; get_full: Hint };
+  cmd?: number;
+  cursor?: string;
+  prompt?: Prompt;
+  matched?: Match;
+  earlier_match?: Match;
+  held_before?: boolean;
+  lost?: Lost[];
+  terminals?: TerminalSummary[];
+  commands?: CommandSummary[];
+  results?: Fields<Hint>[];
+  notes?: string[];
+  for_human?: string;
+  /** Processes that `kill` could not end. */
+  survivors?: { pid: number; name: string }[];
+  /** What only one command has to say, such as `help` and `doctor`. */
+  data?: unknown;
+  next?: Hint[];
+  error?: { code: ErrorCode; message: string; hint?: Hint };
+}
+
+/** Output too large to hold: chunks of whole lines, each valid only until the next is asked for. */
+export type Body = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** What an operation returns. */
+export interface Draft extends Fields<Call | string> {
+  /**
+   * In place of `output`. It must be read, and the fields that follow `output` are final only then.
+   */
+  body?: Body;
+}
+
+/** What a user gets: the `pairmux.v1` reply. */
+export interface Reply extends Fields<string> {
+  schema: typeof SCHEMA;
+  ok: boolean;
+}
+
+export type SpellCall = (call: Call) => string;
+
+const KEYS = ("status terminal mode exit_code duration_ms output truncated cmd cursor prompt " +
+  "matched earlier_match held_before lost terminals commands results notes for_human survivors " +
+  "data next error").split(" ") as (keyof Fields<string>)[];
+
+/** Puts the keys in order, leaves out the empty ones, and spells the hints in a front's syntax. */
+export function present(draft: Draft, spellCall: SpellCall): Reply {
+  return { schema: SCHEMA, ok: !draft.error, ...ordered(draft, spellCall) };
+}
+
+function ordered(draft: Draft, spellCall: SpellCall): Fields<string> {
+  const hint = (call: Call | string): string => typeof call === "string" ? call : spellCall(call);
+  const { truncated, error } = draft;
+  const fields: Fields<string> = {
+    ...draft,
+    truncated: truncated && { ...truncated, get_full: hint(truncated.get_full) },
+    results: draft.results?.map((result) => ordered(result, spellCall)),
+    next: draft.next?.map(hint).filter(Boolean),
+    error: error && { ...error, hint: error.hint && hint(error.hint) || undefined },
+  };
+  const reply: Record<string, unknown> = {};
+  for (const key of KEYS) {
+    const value = fields[key];
+    const empty = value === undefined || value === "" || Array.isArray(value) && value.length === 0;
+    if (!empty) reply[key] = value;
+  }
+  return reply as unknown as Fields<string>;
+}
+
+export function errorDraft({ code, message, hint }: PairmuxError): Draft {
+  return { status: "error", error: { code, message, hint } };
+}
+
+/** Reads a draft's body, if it has one, into `output`. */
+export async function collect(draft: Draft): Promise<Draft> {
+  if (!draft.body) return draft;
+  let output = "";
+  for await (const chunk of draft.body) output += decode(chunk);
+  return { ...draft, body: undefined, output: output.replace(/\n$/, "") };
+}

@@ -1,0 +1,67 @@
+/** The parts of a reply that describe a terminal's state. */
+import { lastExitCode, statusOf, type TerminalState } from "../../protocol/state.ts";
+import { badArgs, type Call, type PairmuxError } from "../../system/errors.ts";
+import type { Home } from "../connect/home.ts";
+import { peekNotes } from "../connect/notes.ts";
+import { attachCommand } from "./attach_command.ts";
+import { PLACEHOLDER } from "./command_line.ts";
+import type { Draft, TerminalSummary } from "./reply.ts";
+
+export function callOn(terminal: string, command: string, args: Call["args"] = {}): Call {
+  return { command, args: { [command === "wait" ? "terminals" : "terminal"]: terminal, ...args } };
+}
+
+export function runHint(terminal: string): Call {
+  return callOn(terminal, "run", { command: PLACEHOLDER });
+}
+
+/** The open prompt, and what to do about it. A secret is for a person, never for `send`. */
+export function promptParts(
+  home: Home,
+  { name, prompt }: TerminalState,
+): Pick<Draft, "prompt" | "for_human" | "next"> {
+  if (!prompt) return {};
+  if (prompt.kind === "secret") {
+    return {
+      prompt,
+      for_human: attachCommand(home, name),
+      next: [callOn(name, "wait", { human: true })],
+    };
+  }
+  const screen = callOn(name, "peek", { screen: true });
+  const interrupt = callOn(name, "send", { key: "C-c", done: true });
+  const next = {
+    confirm: ["y", "n"].map((text) => callOn(name, "send", { text, enter: true, done: true })),
+    pager: [screen, callOn(name, "send", { key: "q", done: true })],
+    fullscreen: [screen],
+    line: [callOn(name, "send", { enter: true, done: true }), interrupt],
+  }[prompt.kind];
+  return { prompt, next };
+}
+
+export function summaryOf(home: Home, state: TerminalState): TerminalSummary {
+  return {
+    name: state.name,
+    status: statusOf(state),
+    mode: state.mode,
+    current_cmd: state.running.at(-1)?.text,
+    exit_code: lastExitCode(state),
+    cwd: state.cwd,
+    last_activity: new Date(state.lastActivity).toISOString(),
+    parent: state.parent,
+    notes: peekNotes(home.terminalFolder(state.name), state).length || undefined,
+  };
+}
+
+export function noSuchCommand({ name, lastCommand }: TerminalState, id: number): PairmuxError {
+  const cause = lastCommand === 0
+    ? "it has run none"
+    : id > lastCommand && id !== Infinity
+    ? `its latest is ${lastCommand}`
+    : "its record is no longer in the journal";
+  const which = id === Infinity ? "last command" : `command ${id}`;
+  return badArgs(
+    `terminal "${name}" has no ${which}: ${cause}`,
+    callOn(name, "log", { cmds: true, tail: 20 }),
+  );
+}

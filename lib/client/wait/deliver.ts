@@ -1,0 +1,62 @@
+import type { Delivery, Operations } from "../../protocol/messages.ts";
+import { readState } from "../../protocol/state_file.ts";
+import { callOn } from "../reply/status.ts";
+import { asPairmuxError, NOT_DELIVERED, PairmuxError } from "../../system/errors.ts";
+import { attempt } from "../../system/files.ts";
+import { randomId } from "../../system/text.ts";
+import { deadError, type Link, silentRecorder } from "../connect/link.ts";
+import type { Waiting } from "./await_reply.ts";
+
+/** However short the deadline, a shell gets this long to take its input. */
+const SHORTEST_MS = 1000;
+/** After the deadline the recorder withdraws the input, and this is for its word that it has. */
+const VERDICT_MS = 400;
+/** A wait with no deadline still needs one that JSON can carry. */
+const YEAR_MS = 365 * 24 * 3600 * 1000;
+
+type Input<Name extends "run" | "send"> = Omit<Operations[Name][0], keyof Delivery>;
+
+/** Has the recorder type something, at most once. An error says whether it did. */
+export async function deliver<Name extends "run" | "send">(
+  link: Link,
+  [operation, input]: [Name, Input<Name>],
+  { deadline, context, plan }: Omit<Waiting, "plan"> & Partial<Waiting>,
+): Promise<Operations[Name][1]> {
+  const now = Date.now();
+  const token = randomId(10);
+  const startBy = Math.min(Math.max(deadline, now + SHORTEST_MS), now + YEAR_MS);
+  const request = { ...input, token, startBy } as Operations[Name][0];
+  const subscribe = plan && context.onWaiting ? "output" : plan?.subscription;
+  const patienceMs = startBy + VERDICT_MS - now;
+  const result = await link.request(operation, request, {
+    signal: context.signal,
+    subscribe,
+    patienceMs,
+  }).catch((error) => Promise.reject(withHint(error, link)));
+  if (result !== undefined) return result;
+  // The recorder puts a token on record before it types, and types nothing after `startBy`.
+  const begun = JSON.stringify(attempt(() => readState(link.folder)?.resume) ?? "").includes(token);
+  const verdict = begun ? " (the input may have been delivered)" : NOT_DELIVERED;
+  throw link.dead ? deadError(link.name, verdict) : silentRecorder(link, verdict);
+}
+
+function withHint(error: unknown, { name, state }: Link): unknown {
+  if (!(error instanceof PairmuxError)) return error;
+  const hint = error.code === "E_DEAD"
+    ? deadError(name).hint
+    : error.code === "E_BUSY" && !state.prompt && state.running.length > 0
+    ? callOn(name, "wait", { done: true })
+    : callOn(name, "peek");
+  return new PairmuxError(error.code, error.message, hint);
+}
+
+/** Makes sure that an error from `run` or `send` says what became of the input. */
+export function withVerdict(error: unknown, delivered: boolean, signal?: AbortSignal): unknown {
+  const { code, message, hint } = asPairmuxError(error);
+  if (signal?.aborted || message.includes("(the input ")) return error;
+  return new PairmuxError(
+    code,
+    message + (delivered ? " (the input was delivered)" : NOT_DELIVERED),
+    hint,
+  );
+}

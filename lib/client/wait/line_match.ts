@@ -1,0 +1,150 @@
+import type { Block } from "../../journal/reader.ts";
+import type { Pattern } from "../../pattern/pattern.ts";
+import type { TerminalState } from "../../protocol/state.ts";
+import type { Match } from "../reply/reply.ts";
+import { MIB } from "../../system/limits.ts";
+import { clip, decode } from "../../system/text.ts";
+import { Pacer, within } from "../../system/time.ts";
+import { type Cursor, cursorAt, firstUnseen } from "../read/cursor.ts";
+import type { View } from "../read/view.ts";
+import type { Check, Scope } from "./scope.ts";
+
+interface Hit {
+  pattern: Pattern;
+  /** The line's offset, and that of its newline. */
+  start: number;
+  end: number;
+  text: string;
+}
+
+interface Search {
+  patterns: Pattern[];
+  view: View;
+  /** A match must end after this offset. */
+  floor: number;
+  pacer: Pacer;
+}
+
+/** A wait that timed out looks for an earlier match at both ends of the command's output. */
+const EARLIER = { bytesAtEachEnd: 16 * MIB, ms: 300 };
+/** How long an unfinished line must stay as it is for its end to count as the line's. */
+const STILL_MS = 300;
+const DOLLAR = 36;
+
+/** `--pattern`: a line matches, and the match ends after the wait's start and after any echo. */
+export function patternCheck(scope: Scope, patterns: Pattern[]): Check {
+  let scannedTo = scope.start.offset;
+  let doubted: { end: number; since: number } | undefined;
+  scope.undecidedFrom = scope.start;
+  // Made ready now, and not while the line that is awaited waits for them.
+  scope.view();
+  for (const pattern of patterns) pattern.scan(new Uint8Array(), () => {});
+  return async (state, signal) => {
+    const isNew = state.phase === "dead" || state.end.offset > scannedTo || state.pending;
+    if (!isNew) return scope.undecidedFrom = undefined;
+    const view = scope.view(state);
+    const floor = firstUnseen(scope.start, view);
+    const search = { patterns, view, floor, pacer: new Pacer(signal) };
+    const hit = await firstHit([scannedTo, view.end.offset], search);
+    scannedTo = Math.max(scannedTo, view.settled.offset);
+    if (hit && !state.prompt && await restsOnUnfinishedEnd(hit, search)) {
+      if (doubted?.end !== hit.end) doubted = { end: hit.end, since: Date.now() };
+      if (!scope.reached(doubted.since + STILL_MS)) {
+        const isFirst = hit.start <= floor;
+        scope.undecidedFrom = isFirst
+          ? scope.start
+          : cursorAt(state, { offset: view.settled.offset, pending: "" });
+        return undefined;
+      }
+    }
+    scope.undecidedFrom = undefined;
+    return hit && {
+      status: "pattern-found",
+      matched: matchOf(hit, view),
+      text: hit.text,
+      cursor: past(hit, { view, watched: scope.options.watched }),
+    };
+  };
+}
+
+/** `^port 80$` matches `port 8080` while that is on its way, and must not be believed at once. */
+async function restsOnUnfinishedEnd(hit: Hit, { view, pacer }: Search): Promise<boolean> {
+  if (hit.end < view.settled.offset || hit.end < view.end.offset - 1) return false;
+  for (const next of ["_", "\x01"]) {
+    if (!await hit.pattern.test(hit.text + next, { pacer })) return true;
+  }
+  return false;
+}
+
+/** The first match that the current command printed before the wait began. */
+export async function earlierMatch(
+  scope: Scope,
+  { patterns, signal }: { patterns: Pattern[]; signal?: AbortSignal },
+): Promise<Match | undefined> {
+  const { start } = scope;
+  const view = scope.view(scope.checked);
+  const from = view.command(start.command || Infinity)?.start.offset ?? Infinity;
+  const to = start.seen > 0 ? view.end.offset : start.offset;
+  if (from >= to) return undefined;
+  const boundary = (offset: number): number => view.locate({ offset }).offset;
+  const headEnd = boundary(Math.min(to, from + EARLIER.bytesAtEachEnd));
+  const tailStart = boundary(Math.max(headEnd, to - EARLIER.bytesAtEachEnd));
+  const hit = await within(EARLIER.ms, async (signal) => {
+    const search = { patterns, view, floor: 0, pacer: new Pacer(signal) };
+    return await firstHit([from, headEnd], search) ?? await firstHit([tailStart, to], search);
+  }, signal);
+  return hit && { ...matchOf(hit, view), text: clip(hit.text, 500) };
+}
+
+/** The earliest line between two offsets that any of the patterns matches. */
+async function firstHit([from, to]: [number, number], search: Search): Promise<Hit | undefined> {
+  for (const { bytes, offset } of search.view.blocks(from, to)) {
+    let hit: Hit | undefined;
+    for (const pattern of search.patterns) {
+      const before = { bytes: hit ? bytes.subarray(0, hit.start - offset) : bytes, offset };
+      hit = await hitIn(before, pattern, search) ?? hit;
+    }
+    if (hit) return hit;
+    if (search.pacer.isDue) await search.pacer.pause();
+  }
+  return undefined;
+}
+
+async function hitIn(block: Block, pattern: Pattern, search: Search): Promise<Hit | undefined> {
+  const { view, floor, pacer } = search;
+  const { bytes, offset } = block;
+  let line: { start: number; end: number; old: number } | undefined;
+  await pattern.scan(bytes, (start, end) => {
+    if (bytes[start] === DOLLAR && view.journal.isHeader(offset + start)) return;
+    const old = Math.max(floor, echoEnd(view.state, offset + start)) - offset;
+    if (old <= start || old < end) line = { start, end, old };
+    return !line;
+  }, pacer);
+  if (!line) return undefined;
+  const { start, end, old } = line;
+  const text = decode(bytes.subarray(start, end));
+  const after = decode(bytes.subarray(start, Math.max(start, old))).length;
+  return after === 0 || await pattern.test(text, { after, pacer })
+    ? { pattern, start: offset + start, end: offset + end, text }
+    : hitIn({ bytes: bytes.subarray(end + 1), offset: offset + end + 1 }, pattern, search);
+}
+
+function echoEnd({ echoes }: TerminalState, lineStart: number): number {
+  return echoes?.find(([from, to]) => from <= lineStart && lineStart < to)?.[1] ?? 0;
+}
+
+function matchOf({ pattern, start }: Hit, view: View): Match {
+  return { pattern: pattern.source, line: view.locate({ offset: start }).lines + 1 };
+}
+
+/** Just past the hit, so that the next wait sees every later line and not this one. */
+function past({ end }: Hit, { view, watched }: { view: View; watched?: number }): Cursor {
+  const { offset } = view.settled;
+  // The command that printed the line is the one at the cursor, though it may have ended since.
+  const printer = watched === undefined ? undefined : view.command(watched);
+  const printed = printer && printer.start.offset <= end && end < (printer.end?.offset ?? 0);
+  const command = printed ? watched : undefined;
+  return end < offset
+    ? cursorAt(view.state, { offset: end + 1, pending: "", command })
+    : cursorAt(view.state, { offset, pending: decode(view.read(offset, end)), command });
+}

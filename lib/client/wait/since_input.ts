@@ -1,0 +1,41 @@
+import { boundsFor, type Output, outputOf, PROGRESS_LINES, RESULT_LINES } from "../reply/output.ts";
+import { decode } from "../../system/text.ts";
+import { spanAfter } from "../read/cursor.ts";
+import type { Span, View } from "../read/view.ts";
+import type { Scene } from "./outcome_reply.ts";
+import type { Outcome } from "./scope.ts";
+
+/** All that was printed since `send`'s input, or by the command that the input started. */
+export function sinceInput(outcome: Outcome, { scope, state, plan, context }: Scene): Output {
+  const view = scope.view(state);
+  const span = spanAfter(scope.start, view);
+  const started = view.command(scope.start.command);
+  if (started && started.header >= scope.start.offset) span.from = started.start;
+  if (outcome.command?.end) span.to = outcome.command.end;
+  const lines = outcome.status === "timeout" ? PROGRESS_LINES : RESULT_LINES;
+  const bounds = boundsFor(plan.args, { ...lines, complete: context.complete });
+  const whole = outputOf(view, span, { bounds });
+  // A cut excerpt keeps its headers, as does the `log --range` that completes it.
+  if (!scope.options.batch || whole.truncated) return whole;
+  const body = withoutHeaders(view, span);
+  if (!bounds) return { ...whole, body };
+  return { ...whole, output: Array.from(body, decode).join("").replace(/\n$/, "") };
+}
+
+function* withoutHeaders(view: View, { from, to }: Span): Generator<Uint8Array> {
+  const stretches: [number, number][] = [];
+  let end = to.offset;
+  for (let command = view.command(Infinity); command && command.header >= from.offset;) {
+    if (command.header < end) stretches.push([command.start.offset, end]);
+    end = Math.min(end, command.header);
+    command = view.command(command.id - 1);
+  }
+  stretches.push([from.offset, end]);
+  try {
+    for (const [start, stop] of stretches.reverse()) {
+      for (const { bytes } of view.blocks(start, stop)) yield bytes;
+    }
+  } finally {
+    view.close();
+  }
+}

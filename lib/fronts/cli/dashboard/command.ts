@@ -1,0 +1,28 @@
+import { Dashboard } from "./dashboard.ts";
+import type { CommandRecord } from "../../../flags/record.ts";
+import type { Args } from "../../../flags/table.ts";
+import type { Context } from "../../../client/reply/context.ts";
+import { Fleet } from "../../../client/connect/fleet.ts";
+import { usesColour } from "../stdio.ts";
+import { requireTty, untilSignalled } from "../tty.ts";
+
+export const record: CommandRecord = {
+  name: "watch",
+  summary: "Show a live dashboard of every terminal",
+  details: "Each has its status, command, age and last lines, and those awaiting input stand " +
+    "out. The arrows or j and k select, Tab goes to the next that is waiting, Enter attaches " +
+    "(Ctrl-Q comes back), and q leaves.",
+  operands: [],
+  required: 0,
+  flags: ["readOnly"],
+  meanings: { readOnly: "Enter attaches without typing" },
+  statuses: [],
+  examples: ["watch"],
+};
+
+export async function perform({ readOnly }: Args, { home }: Context): Promise<number> {
+  requireTty("watch", { command: "events" });
+  const fleet = await Fleet.open(home, "output");
+  const dashboard = new Dashboard(fleet, { styled: usesColour(Deno.stdout), readOnly });
+  return await untilSignalled((signal) => dashboard.run(signal)).finally(() => fleet.close());
+}

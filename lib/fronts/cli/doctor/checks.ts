@@ -1,0 +1,103 @@
+import type { TerminalState } from "../../../protocol/state.ts";
+import { commandLine } from "../../../client/reply/command_line.ts";
+import { chooseShell } from "../../../shell/choose.ts";
+import { messageOf } from "../../../system/errors.ts";
+import { findProgram, writePrivate } from "../../../system/files.ts";
+import { KIB } from "../../../system/limits.ts";
+import { processInfo } from "../../../system/processes.ts";
+import { within } from "../../../system/time.ts";
+import { DEFAULT_SOCKET, type Home } from "../../../client/connect/home.ts";
+import { ask, Link } from "../../../client/connect/link.ts";
+import { type Skipped, storedStates } from "../../../client/connect/stored_state.ts";
+import { findTmux, requireTmuxVersion, runTmux } from "../../../tmux/client.ts";
+import { findServer, serverIsUp, tmuxCommand } from "../../../tmux/server.ts";
+import type { Check } from "./finding.ts";
+import { withScratchHome } from "./scratch_home.ts";
+
+const SERVER_PATIENCE_MS = 3000;
+/** About what opening a terminal takes. */
+const NEEDED_ROOM = 64 * KIB;
+
+function killLine({ socket }: Home, terminal?: string): string {
+  const call = { command: "kill", args: terminal ? { terminals: terminal } : { all: true } };
+  return commandLine(call, socket === DEFAULT_SOCKET ? undefined : socket);
+}
+
+export const checkTmux: Check = async (_context, signal) => {
+  const program = findTmux();
+  return { result: "ok", detail: `${await requireTmuxVersion(program, signal)} at ${program}` };
+};
+
+export const checkShell: Check = () => {
+  const [preferred, path] = [Deno.env.get("SHELL"), Deno.env.get("PATH")];
+  const { kind, command } = chooseShell(undefined, { preferred, path });
+  const detail = `${command.join(" ")}, by ${kind === "sh" ? "sentinel" : "hooks"}`;
+  if (!preferred || findProgram(preferred, path) === command[0]) return { result: "ok", detail };
+  return {
+    result: "warning",
+    detail: `${detail}, as SHELL (${preferred}) is not a shell that pairmux can drive`,
+    fix: "set SHELL to bash, zsh, fish or a POSIX sh, or pass --shell to new",
+  };
+};
+
+export const checkStateDir: Check = ({ home }) =>
+  withScratchHome(home, ({ folder, stateDir }) => {
+    writePrivate(`${folder}/room`, "\n".repeat(NEEDED_ROOM));
+    return { result: "ok", detail: stateDir };
+  });
+
+export const checkServer: Check = async ({ home }, parent) => {
+  const failed = (detail: string, fix = killLine(home)): ReturnType<Check> => ({
+    result: "failed",
+    detail,
+    code: "E_TMUX",
+    fix,
+  });
+  try {
+    const detail = await within(SERVER_PATIENCE_MS, async (signal) => {
+      if (!await serverIsUp(home, signal)) return "not running; the next terminal starts it";
+      const about = [["display", "-p", "tmux #{version}, pid #{pid}"]];
+      return (await runTmux(tmuxCommand(home), about, signal)).trim();
+    }, parent);
+    if (detail !== undefined) return { result: "ok", detail };
+  } catch (error) {
+    return failed(messageOf(error));
+  }
+  const server = findServer(home);
+  return server?.state === "T"
+    ? failed("it is stopped", `kill -CONT ${server.pid}`)
+    : failed("it does not answer");
+};
+
+export const checkRecorders: Check = async ({ home }, signal) => {
+  const unreadable: Skipped[] = [];
+  const troubles: { detail: string; fix: string }[] = [];
+  let answered = 0;
+  const hear = async (state: TerminalState): Promise<void> => {
+    let link: Link | undefined;
+    try {
+      link = new Link(home, state.name, state);
+      await ask(link, ["state", {}], signal);
+      answered++;
+    } catch (error) {
+      if (link?.dead) return;
+      const { pid } = state.processes.recorder;
+      const stopped = processInfo(pid)?.state === "T";
+      const fix = stopped ? `kill -CONT ${pid}` : killLine(home, state.name);
+      troubles.push({ detail: `${state.name}: ${messageOf(error)}`, fix });
+    } finally {
+      await link?.close();
+    }
+  };
+  const states = storedStates(home, unreadable);
+  await Promise.all(states.filter(({ phase }) => phase !== "dead").map(hear));
+  if (troubles.length > 0) {
+    const all = (key: "detail" | "fix"): string => troubles.map((one) => one[key]).join("; ");
+    return { result: "failed", detail: all("detail"), code: "E_STATE", fix: all("fix") };
+  }
+  const detail = [
+    answered === 0 ? "no live terminals" : `${answered} live, and all answer`,
+    ...unreadable.map(({ name, reason }) => `${name}: ${reason}`),
+  ].join("; ");
+  return { result: unreadable.length > 0 ? "warning" : "ok", detail };
+};

@@ -1,0 +1,98 @@
+import { YES } from "../../flags/kinds.ts";
+import { type CommandRecord, resolveArgs, usageError } from "../../flags/record.ts";
+import type { Args, Given } from "../../flags/table.ts";
+import { commandLine } from "../../client/reply/command_line.ts";
+import type { Context } from "../../client/reply/context.ts";
+import { type Draft, errorDraft, type SpellCall } from "../../client/reply/reply.ts";
+import { asPairmuxError } from "../../system/errors.ts";
+import { Home, NAME } from "../../client/connect/home.ts";
+import { assign, cliName, split, type Words } from "./argv.ts";
+import { printJson, printJsonStream } from "./print_json.ts";
+import { printText } from "./print_text.ts";
+import { type Command, COMMANDS, findCommand } from "./registry.ts";
+import { readInput, willExit } from "./stdio.ts";
+
+const EXIT = { error: 1, usage: 2, unfinished: 124, stuck: 125 };
+
+/** Runs one command line, and returns the process's exit code. */
+export async function main(argv: string[]): Promise<number> {
+  const words = split(argv);
+  const setting = (name: string): string | undefined =>
+    words.flags.findLast((flag) => flag.name === name)?.value;
+  const isOn = (name: string): boolean => YES.includes(setting(name)?.toLowerCase() ?? "");
+  const socket = setting("socket");
+  const spellCall: SpellCall = (call) =>
+    commandLine(call, NAME.test(socket ?? "") ? socket : undefined);
+  const show = (draft: Draft, args: Args = {}): Promise<void> =>
+    isOn("json")
+      ? (args.follow ? printJsonStream : printJson)(draft, spellCall)
+      : printText(draft, {
+        spellCall,
+        raw: !!(args.raw ?? args.cast ?? args.follow),
+        waited: "timeout" in args,
+      });
+  try {
+    const [command, rest] = await pickCommand(words, isOn);
+    const given = await withInput(command.record, assign(command.record, rest));
+    const args = { ...resolveArgs(command.record, given, cliName), json: isOn("json") };
+    let home: Home | undefined;
+    const context: Context = {
+      // On demand, so that `help` and `version` work whatever the state dir is like.
+      get home() {
+        return home ??= new Home({ socket });
+      },
+      given,
+      complete: args.raw,
+    };
+    if ("perform" in command) return await command.perform(args, context);
+    if (args.follow) (await import("./closed_pipe.ts")).exitWhenUnread();
+    const progress = "timeout" in args && Deno.stderr.isTerminal()
+      ? new (await import("./progress.ts")).Progress()
+      : undefined;
+    context.onWaiting = progress && ((link) => progress.follow(link));
+    const draft = await command.operate(args, context).finally(() => progress?.end());
+    const code = willExit(args.check ? checkedCode(draft) : draft.error ? EXIT.error : 0);
+    await show(draft, args);
+    return code;
+  } catch (thrown) {
+    const error = asPairmuxError(thrown);
+    const failure = error.code === "E_BAD_ARGS" ? EXIT.usage : EXIT.error;
+    const code = willExit(isOn("check") ? EXIT.stuck : failure);
+    await show(errorDraft(error.hint ? error : Object.assign(error, { hint: helpOn(words) })));
+    return code;
+  }
+}
+
+function helpOn({ operands: [name = ""] }: Words): Parameters<SpellCall>[0] {
+  return { command: "help", args: { topic: Object.hasOwn(COMMANDS, name) ? name : undefined } };
+}
+
+async function pickCommand(
+  words: Words,
+  isOn: (flag: string) => boolean,
+): Promise<[Command, Words]> {
+  const [typed, ...operands] = words.operands;
+  if (typed === undefined && isOn("version")) {
+    return [await COMMANDS.version!(), { operands, flags: [] }];
+  }
+  if (isOn("help")) {
+    return [await COMMANDS.help!(), { operands: words.operands.slice(0, 1), flags: [] }];
+  }
+  return [await findCommand(typed ?? "help"), { ...words, operands }];
+}
+
+/** Reads standard input where the command line asks for it. */
+async function withInput(record: CommandRecord, given: Given): Promise<Given> {
+  if (given.command === "-") return { ...given, command: await readInput() };
+  if (!given.stdin) return given;
+  if (given.text !== undefined) throw usageError(record, "give --text or --stdin, not both");
+  return { ...given, text: await readInput() };
+}
+
+function checkedCode({ status, exit_code, results }: Draft): number {
+  // Under --all, one terminal's 0 says nothing of another that is stuck.
+  if (results?.length) return exit_code || results.map(checkedCode).find(Boolean) || 0;
+  if (exit_code !== undefined) return exit_code;
+  if (status === "running" || status === "timeout") return EXIT.unfinished;
+  return ["awaiting-input", "dead", "server-lost", "done"].includes(status) ? EXIT.stuck : 0;
+}

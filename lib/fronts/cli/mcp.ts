@@ -1,0 +1,26 @@
+import { type CommandRecord, usageError } from "../../flags/record.ts";
+import type { Args } from "../../flags/table.ts";
+import type { Context } from "../../client/reply/context.ts";
+import { Home } from "../../client/connect/home.ts";
+import { print } from "./stdio.ts";
+
+export const record: CommandRecord = {
+  name: "mcp",
+  summary: "Serve the commands as MCP tools, on standard input and output",
+  details: "The one action is serve. An MCP client starts it, and it exits when its input " +
+    "closes. Terminals outlive it, and are the same ones that the command line sees.",
+  operands: ["action"],
+  required: 1,
+  flags: [],
+  statuses: [],
+  examples: ["mcp serve", "--socket review mcp serve"],
+};
+
+export async function perform({ action }: Args, context: Context): Promise<number> {
+  if (action !== "serve") throw usageError(record, "the one action of mcp is serve");
+  const { serve } = await import("../mcp/server.ts");
+  // Found anew for each call: a state dir can be unusable now, and made or mended later.
+  const findHome = (): Home => new Home({ socket: context.home.socket });
+  await serve({ findHome, write: print });
+  return 0;
+}

@@ -1,0 +1,40 @@
+import { type Draft, present, type SpellCall } from "../../client/reply/reply.ts";
+import { decode } from "../../system/text.ts";
+import { print } from "./stdio.ts";
+
+/** Prints a reply as one line. A body goes out as it is read, inside the `output` string. */
+export async function printJson(draft: Draft, spellCall: SpellCall): Promise<void> {
+  const whole = (): string => JSON.stringify(present(draft, spellCall));
+  // Around a stand-in for the output, the line splits into what goes before it and what after.
+  const around = (): string[] => {
+    const line = JSON.stringify(present({ ...draft, output: "\0" }, spellCall));
+    const at = line.indexOf('"output":"\\u0000"') + '"output":"'.length;
+    return [line.slice(0, at), line.slice(at + "\\u0000".length)];
+  };
+  let opened = false;
+  try {
+    for await (const chunk of draft.body ?? []) {
+      if (chunk.length === 0) continue;
+      // Each chunk's last newline waits for the next chunk, since the output's own last is dropped.
+      print(
+        (opened ? "\\n" : around()[0]) + JSON.stringify(decode(chunk.subarray(0, -1))).slice(1, -1),
+      );
+      opened = true;
+    }
+  } catch (error) {
+    // The line is left unfinished, so that nobody parses a part for the whole.
+    if (opened) print("\n");
+    throw error;
+  }
+  print((opened ? around()[1] : whole()) + "\n");
+}
+
+/** Prints a reply for each batch of lines, and a last one with how the stream ended. */
+export async function printJsonStream(draft: Draft, spellCall: SpellCall): Promise<void> {
+  for await (const chunk of draft.body ?? []) {
+    const { status, terminal } = draft;
+    const batch = present({ status, terminal, lost: draft.lost?.splice(0) }, spellCall);
+    print(JSON.stringify({ ...batch, output: decode(chunk.subarray(0, -1)) }) + "\n");
+  }
+  await printJson({ ...draft, body: undefined }, spellCall);
+}

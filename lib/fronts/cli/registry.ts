@@ -1,0 +1,59 @@
+import * as log from "../../commands/log.ts";
+import type { Operation } from "../../commands/operation.ts";
+import * as peek from "../../commands/peek.ts";
+import * as run from "../../commands/run.ts";
+import * as send from "../../commands/send.ts";
+import * as wait from "../../commands/wait.ts";
+import { nearest } from "../../flags/nearest.ts";
+import type { CommandRecord } from "../../flags/record.ts";
+import type { Args } from "../../flags/table.ts";
+import type { Context } from "../../client/reply/context.ts";
+import { badArgs } from "../../system/errors.ts";
+
+/** A command that takes over the process's output, and gives an exit code in place of a reply. */
+export interface Program {
+  record: CommandRecord;
+  perform(args: Args, context: Context): Promise<number>;
+}
+
+export type Command = Operation | Program;
+
+/** In the order of the help. The commands of an agent's loop are bundled in; the rest load on use. */
+export const COMMANDS: Record<string, () => Command | Promise<Command>> = {
+  new: () => import("../../commands/new.ts"),
+  run: () => run,
+  wait: () => wait,
+  peek: () => peek,
+  send: () => send,
+  log: () => log,
+  ls: () => import("../../commands/ls.ts"),
+  kill: () => import("../../commands/kill.ts"),
+  resize: () => import("../../commands/resize.ts"),
+  prune: () => import("../../commands/prune.ts"),
+  signal: () => import("../../commands/signal.ts"),
+  note: () => import("../../commands/note.ts"),
+  report: () => import("../../commands/report.ts"),
+  attach: () => import("./attach.ts"),
+  watch: () => import("./dashboard/command.ts"),
+  events: () => import("./events/command.ts"),
+  mcp: () => import("./mcp.ts"),
+  skill: () => import("./skill/command.ts"),
+  doctor: () => import("./doctor/command.ts"),
+  completions: () => import("./completions/command.ts"),
+  version: () => import("../../commands/version.ts"),
+  help: () => import("./help.ts"),
+};
+
+export function allRecords(): Promise<CommandRecord[]> {
+  return Promise.all(Object.values(COMMANDS).map(async (load) => (await load()).record));
+}
+
+export function findCommand(typed: string): Command | Promise<Command> {
+  const name = typed.toLowerCase();
+  if (Object.hasOwn(COMMANDS, name)) return COMMANDS[name]!();
+  const topic = nearest(name, Object.keys(COMMANDS));
+  throw badArgs(`no command "${typed.slice(0, 80)}"${topic ? `; did you mean ${topic}?` : ""}`, {
+    command: "help",
+    args: { topic },
+  });
+}

@@ -1,0 +1,47 @@
+import type { Operation } from "../../commands/operation.ts";
+import { resolveArgs } from "../../flags/record.ts";
+import type { Given } from "../../flags/table.ts";
+import { commandLine } from "../../client/reply/command_line.ts";
+import { collect, type Draft, present, type Reply } from "../../client/reply/reply.ts";
+import { asPairmuxError } from "../../system/errors.ts";
+import { DEFAULT_SOCKET, Home, type HomeOptions } from "../../client/connect/home.ts";
+import type { Cancellable, Duration } from "./options.ts";
+
+type Options = HomeOptions & Cancellable & object;
+
+/** A number means milliseconds here, where the command line would refuse to guess. */
+export function durationText(duration: Duration): string {
+  if (typeof duration === "string") return duration;
+  return duration === Infinity ? "none" : `${Number(Math.max(0, duration).toFixed(3))}ms`;
+}
+
+/** Runs an operation. Its draft's body, if it has one, is still to be read. */
+export async function start(
+  { record, operate }: Operation,
+  { stateDir, socket, signal, ...options }: Options,
+  complete = false,
+): Promise<Draft> {
+  const given: Given = options;
+  for (const name of ["timeout", "interval", "idle"] as const) {
+    if (given[name] !== undefined) given[name] = durationText(given[name] as Duration);
+  }
+  try {
+    signal?.throwIfAborted();
+    const args = resolveArgs(record, given, (name) => name);
+    return await operate(args, { home: new Home({ stateDir, socket }), signal, given, complete });
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw asPairmuxError(error);
+  }
+}
+
+export function replyOf(draft: Draft, { socket }: HomeOptions): Reply {
+  return present(
+    draft,
+    (hint) => commandLine(hint, socket === DEFAULT_SOCKET ? undefined : socket),
+  );
+}
+
+export async function call<T extends Options>(operation: Operation, options: T): Promise<Reply> {
+  return replyOf(await collect(await start(operation, options)), options);
+}

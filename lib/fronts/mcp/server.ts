@@ -1,0 +1,94 @@
+import { Buffer } from "node:buffer";
+import process from "node:process";
+import { PassThrough, Writable } from "node:stream";
+import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { nearest } from "../../flags/nearest.ts";
+import { MAX_INPUT_BYTES } from "../../system/limits.ts";
+import { abortable, once, sleep, within } from "../../system/time.ts";
+import { VERSION } from "../../system/version.ts";
+import type { Home } from "../../client/connect/home.ts";
+import { callTool } from "./call.ts";
+import { listTools } from "./listing.ts";
+import type { ReportProgress } from "./progress.ts";
+import { TOOLS } from "./tools.ts";
+
+const INSTRUCTIONS = "Lasting terminals. Start with pairmux_run and create: true. Never sleep or " +
+  "poll: read status, and follow next, whose entries are a tool's name and its arguments. A " +
+  "timeout kills nothing. For a secret prompt, show the user for_human, then wait with human: true.";
+
+/** JSON can spend six bytes on one, and input over the limit must still get its refusal. */
+const LONGEST_MESSAGE = 8 * MAX_INPUT_BYTES;
+/** Once the input has ended, calls get this long to finish, and as long again to clean up. */
+const GRACE_MS = 700;
+
+export interface ServeOptions {
+  findHome(): Home;
+  /** Writes to the client, and ends the process if it has gone. */
+  write(bytes: Uint8Array): void;
+}
+
+/** Serves the tools until standard input ends. */
+export async function serve({ findHome, write }: ServeOptions): Promise<void> {
+  // The SDK takes Node's global for granted.
+  Object.assign(globalThis, { Buffer });
+  const calls = new Set<Promise<unknown>>();
+  const settle = (): Promise<unknown> =>
+    within(GRACE_MS, async (signal) => {
+      // Timers let the SDK dispatch what it has read, and then send what was answered.
+      await sleep(0);
+      await abortable(Promise.all(calls), signal);
+      await sleep(0);
+    });
+
+  // The SDK drops every call when its input ends, so the end is held back: requests that were
+  // piped in get their answers.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const output = new Writable({ write: (bytes, _, done) => (write(bytes), done()) });
+  const transport = new StdioServerTransport(input, output, {
+    maxBufferSize: LONGEST_MESSAGE,
+  });
+  const connection = serveStdio(() => toolServer(findHome, calls), {
+    transport,
+    onerror: ({ message }) => process.stderr.write(`pairmux: ${message.slice(0, 500)}\n`),
+  });
+  await once((resolve) => {
+    process.stdin.on("end", resolve).on("error", () => resolve());
+    // The transport pauses its input when it gives up, as on an endless message.
+    input.on("pause", resolve);
+  });
+  await settle();
+  await connection.close();
+  await settle();
+}
+
+/** The SDK's low-level server, as the records already give schemas and check arguments. */
+function toolServer(findHome: () => Home, calls: Set<Promise<unknown>>): Server {
+  const server = new Server(
+    { name: "pairmux", version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler("tools/list", () => ({ tools: listTools() }));
+  server.setRequestHandler("tools/call", ({ params }, { mcpReq: { signal, notify, _meta } }) => {
+    const tool = TOOLS.get(params.name);
+    if (!tool) throw noSuchTool(params.name);
+    const progressToken = _meta?.progressToken;
+    const report: ReportProgress | undefined = progressToken === undefined
+      ? undefined
+      : (facts) =>
+        notify({ method: "notifications/progress", params: { progressToken, ...facts } })
+          .catch(() => {});
+    const call = callTool(tool, { input: params.arguments ?? {}, findHome, signal, report });
+    calls.add(call);
+    return call.finally(() => calls.delete(call));
+  });
+  return server;
+}
+
+function noSuchTool(name: string): ProtocolError {
+  const like = nearest(name, [...TOOLS.keys()]);
+  return new ProtocolError(
+    ProtocolErrorCode.InvalidParams,
+    `no tool "${name.slice(0, 80)}"${like ? `; did you mean ${like}?` : ""}`,
+  );
+}

@@ -1,0 +1,82 @@
+/** Which commands are tools, and what MCP adds to their records. */
+import type { ToolAnnotations } from "@modelcontextprotocol/server";
+import * as kill from "../../commands/kill.ts";
+import * as log from "../../commands/log.ts";
+import * as ls from "../../commands/ls.ts";
+import * as open from "../../commands/new.ts";
+import * as note from "../../commands/note.ts";
+import type { Operation } from "../../commands/operation.ts";
+import * as peek from "../../commands/peek.ts";
+import * as prune from "../../commands/prune.ts";
+import * as resize from "../../commands/resize.ts";
+import * as run from "../../commands/run.ts";
+import * as send from "../../commands/send.ts";
+import * as signal from "../../commands/signal.ts";
+import * as wait from "../../commands/wait.ts";
+import { parseDuration } from "../../flags/quantities.ts";
+import type { FlagName } from "../../flags/table.ts";
+
+export interface Tool extends Operation {
+  annotations: ToolAnnotations;
+  /** Said after the record's summary. */
+  advice?: string;
+  /** The arguments that get a description. The list's budget allows few, and each only once. */
+  explained?: FlagName[];
+}
+
+/** Common clients give up on a call after 60 seconds. */
+const LONGEST_DEFAULT = "50s";
+
+/** These are about a process's streams and exit code, have no bound, or would make `peek` write. */
+const CLI_ONLY: FlagName[] = ["raw", "check", "stdin", "follow", "cast", "svg"];
+
+const READS = { readOnlyHint: true, openWorldHint: false };
+const ADDS = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
+const REMOVES = { readOnlyHint: false, destructiveHint: true, openWorldHint: false };
+const EXECUTES = { readOnlyHint: false, destructiveHint: true };
+
+function tool({ record, operate }: Operation, more: Omit<Tool, keyof Operation>): [string, Tool] {
+  const flags = record.flags.filter((name) => !CLI_ONLY.includes(name));
+  const defaults = { ...record.defaults };
+  if (defaults.timeout && parseDuration(defaults.timeout) > parseDuration(LONGEST_DEFAULT)) {
+    defaults.timeout = LONGEST_DEFAULT;
+  }
+  return [toolName(record.name), { record: { ...record, flags, defaults }, operate, ...more }];
+}
+
+export function toolName(command: string): string {
+  return `pairmux_${command}`;
+}
+
+export const TOOLS: ReadonlyMap<string, Tool> = new Map([
+  tool(open, { annotations: EXECUTES, explained: ["program"] }),
+  tool(run, {
+    annotations: EXECUTES,
+    advice: "cd and export last. Takes wait's conditions, such as port for a server.",
+    explained: ["create", "replace", "nested", "timeout"],
+  }),
+  // A probe is any command, and a wait uses up the notes and signals that it reports.
+  tool(wait, {
+    annotations: EXECUTES,
+    advice: "Use it in place of sleeping.",
+    explained: ["terminals", "since", "idle", "done", "pattern", "probe", "human"],
+  }),
+  tool(peek, { annotations: READS, explained: ["screen"] }),
+  tool(send, {
+    annotations: EXECUTES,
+    advice: "Takes wait's conditions. Never send a secret.",
+    explained: ["key"],
+  }),
+  tool(log, {
+    annotations: READS,
+    advice: "next has the following page.",
+    explained: ["cmd", "range", "grep"],
+  }),
+  tool(ls, { annotations: READS }),
+  tool(kill, { annotations: REMOVES }),
+  tool(resize, { annotations: ADDS, explained: ["size"] }),
+  tool(note, { annotations: ADDS }),
+  // Draining forgets a signal.
+  tool(signal, { annotations: REMOVES }),
+  tool(prune, { annotations: REMOVES }),
+]);

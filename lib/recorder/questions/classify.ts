@@ -1,0 +1,153 @@
+import type { Prompt } from "../../protocol/state.ts";
+import type { Job } from "./foreground.ts";
+import type { TtyModes } from "../../system/tty_modes.ts";
+import { wording } from "./wording.ts";
+
+/** Everything that the decision rests on. */
+export interface Evidence {
+  job: Job;
+  /** Missing where `stty` can't be run. */
+  tty?: TtyModes;
+  midLine: boolean;
+  alternateScreen?: boolean;
+  cursorHidden?: boolean;
+  applicationCursor?: boolean;
+  /** The unfinished line, or else the last one. */
+  line: string;
+  /** A line was sent, and nothing has been printed since: `line` is the old prompt. */
+  unanswered?: boolean;
+  /** How long nothing has been printed or typed. */
+  quietMs: number;
+}
+
+/**
+ * The quiet that each grade of evidence needs. A program that has a timer set and shows nothing like
+ * a question is `ticking`, and has to outlast a slow spinner's frame.
+ */
+export const QUIET_MS = { blocked: 20, polling: 150, wording: 400, ticking: 1200 } as const;
+
+type Grade = keyof typeof QUIET_MS | undefined;
+
+/** These pass the tty on to something we can't see, and read it whatever goes on there. */
+const RELAYS = new Set(
+  ("ssh slogin mosh-client telnet docker podman nerdctl kubectl oc lxc incus sudo doas su " +
+    "runuser script socat tmux screen asciinema adb").split(" "),
+);
+const PAGERS = new Set(["less", "more", "most", "pager", "man", "pg"]);
+
+export function isRelay(program: string | undefined): boolean {
+  return program !== undefined && RELAYS.has(program.split(":")[0]!);
+}
+
+/** Decides whether a program is waiting for input, and for what kind. */
+export function classify(evidence: Evidence): Prompt | undefined {
+  const grade = gradeOf(evidence);
+  if (!grade || evidence.quietMs < QUIET_MS[grade]) return undefined;
+  const kind = kindOf(evidence);
+  const text = evidence.alternateScreen || kind === "fullscreen" ? "" : evidence.line;
+  return { text, kind, certain: grade !== "wording" };
+}
+
+/** Whether any mode of the tty would make this a prompt. If none would, it needn't be read. */
+export function mayBePrompt(evidence: Omit<Evidence, "tty">): boolean {
+  return [false, true].some((lineMode) =>
+    classify({ ...evidence, tty: { lineMode, echo: false, signals: true } })
+  ) || classify(evidence) !== undefined;
+}
+
+function gradeOf(evidence: Evidence): Grade {
+  const { job, tty, midLine, alternateScreen, line, unanswered } = evidence;
+  if (job.interest === "none") return undefined;
+  if (job.relays || isRelay(job.program)) {
+    // Until it takes the tty out of line mode, a question is its own.
+    const asksItself = job.interest === "reads" && midLine && tty?.lineMode;
+    if (!asksItself) return byModes(evidence) ?? byWording(evidence);
+  }
+  if (job.interest === "reads" && !job.timed && !job.busy && !job.ticks && !job.serves) {
+    const listens = job.threaded && !midLine && !alternateScreen && wording.isBanner(line);
+    return listens ? undefined : "blocked";
+  }
+  if (job.interest === "reads") return whileReading(evidence);
+  if (job.busy) return undefined;
+  if (unanswered && !alternateScreen) {
+    const waits = job.interest === "polls" && (job.alone || !job.timed);
+    return waits && midLine ? "ticking" : undefined;
+  }
+  if (job.interest === "polls" || isRaw(tty) && (midLine || alternateScreen || job.alone)) {
+    return midLine || alternateScreen ? whileDrawn(evidence) : atLineStart(evidence);
+  }
+  // In line mode, programs ask with a plain read. This one is more likely to be on the network.
+  const doubtful = job.interest === "selects" && tty?.lineMode && !wording.isRequest(line);
+  return byModes(evidence) ?? (doubtful ? undefined : byWording(evidence));
+}
+
+/** It reads the tty, but has a time limit or other work, so it may only be taking shortcut keys. */
+function whileReading(evidence: Evidence): Grade {
+  const { job, tty, midLine, alternateScreen, line } = evidence;
+  if (alternateScreen || midLine && (hidesTyping(tty) || asks(line))) return "polling";
+  if (midLine) return wording.isStatus(line) ? undefined : "ticking";
+  if (wording.isRequest(line)) return "polling";
+  return job.busy || job.ticks || job.serves || wording.isBanner(line) ? undefined : "polling";
+}
+
+/** It listens to the tty, with the cursor in the middle of a line or of a screen. */
+function whileDrawn(evidence: Evidence): Grade {
+  const { job, tty, line } = evidence;
+  if (isFullScreen(evidence) || hidesTyping(tty)) return "polling";
+  if (!asks(line)) {
+    if (wording.isStatus(line)) return undefined;
+    return job.timed || job.interest !== "polls" ? "ticking" : "polling";
+  }
+  return job.interest === "polls" && !job.timed && isRaw(tty) ? "blocked" : "polling";
+}
+
+/** It listens to the tty with the cursor at column 0, as a dev server does for its shortcut keys. */
+function atLineStart(evidence: Evidence): Grade {
+  const { job, tty, line, cursorHidden } = evidence;
+  if (isFullScreen(evidence)) return "polling";
+  if (wording.isRequest(line)) return job.serves ? undefined : "wording";
+  if (!isRaw(tty) || wording.isStatus(line)) return undefined;
+  // A menu hides the cursor. A line editor with no prompt, such as bc's, shows only as raw mode.
+  if (cursorHidden && !job.serves) return job.timed ? "ticking" : "polling";
+  return job.interest === "selects" && job.alone ? "wording" : undefined;
+}
+
+function byModes({ job, tty, midLine, unanswered }: Evidence): Grade {
+  return hidesTyping(tty) && midLine && !job.busy && !unanswered ? "polling" : undefined;
+}
+
+function byWording({ job, tty, midLine, alternateScreen, line, unanswered }: Evidence): Grade {
+  if (job.busy) return undefined;
+  if (alternateScreen) return tty?.lineMode ? undefined : "wording";
+  return midLine && !unanswered && asks(line) ? "wording" : undefined;
+}
+
+function asks(line: string): boolean {
+  return wording.isQuestion(line) || wording.isPager(line) || wording.isShellPrompt(line);
+}
+
+function isRaw(tty: TtyModes | undefined): boolean {
+  return tty?.lineMode === false;
+}
+
+function hidesTyping(tty: TtyModes | undefined): boolean {
+  return tty !== undefined && tty.lineMode && !tty.echo;
+}
+
+/** Some programs, such as top, take over the keypad and the cursor but keep to the main screen. */
+function isFullScreen(
+  { alternateScreen, applicationCursor, cursorHidden, tty }: Evidence,
+): boolean {
+  return !!(alternateScreen || applicationCursor && cursorHidden && isRaw(tty));
+}
+
+function kindOf(evidence: Evidence): Prompt["kind"] {
+  const { job, tty, line } = evidence;
+  if (PAGERS.has(job.program ?? "")) return "pager";
+  if (isFullScreen(evidence)) return "fullscreen";
+  if (hidesTyping(tty)) return "secret";
+  if (wording.isConfirm(line)) return "confirm";
+  const echoes = tty?.lineMode && tty.echo;
+  if (echoes ? wording.namesSecret(line) : wording.mentionsSecret(line)) return "secret";
+  return wording.isPager(line) ? "pager" : "line";
+}

@@ -1,0 +1,28 @@
+import { readProc } from "../../system/processes.ts";
+
+/** How much some threads had run. While that stays the same, so does all that is known of them. */
+export class Pulse {
+  readonly #counts: Map<string, string | undefined>;
+
+  /** @param tasks Threads, each as `PID/task/TID`. */
+  constructor(tasks: string[]) {
+    this.#counts = new Map(tasks.map((task) => [task, countOf(task)]));
+  }
+
+  /** Whether these threads have surely not run since. `undefined` where the kernel doesn't count. */
+  isStill(tasks = [...this.#counts.keys()]): boolean | undefined {
+    if (tasks.length === 0 || tasks.some((task) => !this.#counts.get(task))) return undefined;
+    return tasks.every((task) => countOf(task) === this.#counts.get(task));
+  }
+
+  /** Whether it is of the same threads as an earlier one, and none of them ran in between. */
+  repeats(earlier: Pulse): boolean {
+    return this.#counts.size === earlier.#counts.size &&
+      [...this.#counts].every(([task, count]) => count && count === earlier.#counts.get(task));
+  }
+}
+
+function countOf(task: string): string | undefined {
+  const count = readProc(`${task}/schedstat`);
+  return count?.startsWith("0 0 0") ? undefined : count;
+}

@@ -1,0 +1,125 @@
+import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
+import { parseDuration } from "../../../lib/flags/quantities.ts";
+import { connect } from "../../support/mcp.ts";
+import { assertFields, exists, test } from "../../support/sandbox.ts";
+
+test("the list of tools is under 8 kB, with every default deadline under a minute", async (box) => {
+  await using mcp = await connect(box);
+  const list = await mcp.client.listTools();
+  const bytes = new TextEncoder().encode(JSON.stringify(list)).length;
+  assert(bytes < 8000, `${bytes} bytes`);
+  assertEquals(
+    list.tools.map(({ name }) => name.replace("pairmux_", "")).join(" "),
+    "new run wait peek send log ls kill resize note signal prune",
+  );
+  const deadlines = list.tools.flatMap(({ inputSchema }) => inputSchema.properties.timeout ?? []);
+  assertEquals(deadlines.length, 4);
+  for (const { default: preset } of deadlines) assert(parseDuration(preset) < 60_000);
+  assertEquals(list.tools[1].inputSchema.required, ["terminal", "command"]);
+});
+
+test("a tool that says it only reads has no way to run or write anything", async (box) => {
+  await using mcp = await connect(box);
+  const { tools } = await mcp.client.listTools();
+  const named = (holds) => tools.filter(holds).map(({ name }) => name.replace("pairmux_", ""));
+  assertEquals(named(({ annotations }) => annotations.readOnlyHint), ["peek", "log", "ls"]);
+  assertEquals(named(({ annotations }) => annotations.destructiveHint === false), [
+    "resize",
+    "note",
+  ]);
+  const terminal = "t";
+  await mcp.call("new", { terminal });
+  await mcp.call("note", { terminal, message: "unread" });
+  assertFields((await mcp.call("peek", { terminal, svg: "a.svg" })).error, { code: "E_BAD_ARGS" });
+  assert(!exists(`${box.work}/a.svg`));
+  for (const tool of ["peek", "log"]) await mcp.call(tool, { terminal });
+  await mcp.call("ls");
+  assertFields(await mcp.call("wait", { terminal, note: true }), { notes: ["unread"] });
+});
+
+test("a bad argument is a tool error that names it, and the server lives on", async (box) => {
+  await using mcp = await connect(box);
+  const terminal = "t", command = "touch ran";
+  await mcp.call("new", { terminal });
+  for (
+    const [tool, input, message] of [
+      ["run", { terminal }, /needs command/],
+      ["run", { command }, /needs terminal/],
+      ["run", { terminal, command: 5 }, /bad command/],
+      ["run", { terminal, command: ["ls"] }, /bad command/],
+      ["run", { terminal, command: "x".repeat(16 * 1024 * 1024 + 1) }, /bad command.*16 MiB/],
+      ["run", { terminal: "a b", command }, /bad terminal/],
+      ["run", { terminal: {}, command }, /bad terminal/],
+      ["run", { terminal, command, timeout: 5 }, /bad timeout.*5s or 5ms/],
+      ["run", { terminal, command, timout: "5s" }, /timout; did you mean timeout/],
+      ["run", { terminal, command, max_bytes: "lots" }, /bad max_bytes/],
+      ["run", { terminal, command, create: "maybe" }, /bad create/],
+      ["run", { terminal, command, pattern: "(" }, /pattern/],
+      ["run", { terminal, command, constructor: 1 }, /no constructor/],
+      ["wait", { terminal: [terminal, 7.5, "a b"] }, /bad terminal /],
+      ["wait", { terminal, since: "--then" }, /bad since "--then"/],
+      ["send", { terminal, key: ["Enter", "Nope"] }, /bad key "Nope"/],
+      ["log", { terminal, grep: "(" }, /grep|pattern/],
+      ["log", { terminal, tail: -1 }, /bad tail/],
+      ["log", { terminal, follow: true }, /no follow/],
+      ["log", { terminal, context: 2 }, /^context and max need grep/],
+      ["new", { name: "a", terminal: "b" }, /name is given twice/],
+      ["new", { env: { A: {} } }, /bad env/],
+    ]
+  ) {
+    const { isError, structuredContent: { error }, content } = await mcp.result(tool, input);
+    assertFields({ isError, ...error }, { isError: true, code: "E_BAD_ARGS" });
+    assertMatch(error.message, message);
+    assert(content[0].text.includes(error.message));
+  }
+  await assertRejects(() => mcp.call("rnu"), Error, "did you mean pairmux_run");
+  assertFields(await mcp.call("run", { terminal, command: "ls" }), {
+    exit_code: 0,
+    output: undefined,
+  });
+});
+
+test("arguments are taken in the forms that a model may give them", async (box) => {
+  await using mcp = await connect(box);
+  const { call } = mcp;
+  await call("new", { terminal: "A", env: { ONE: 1, TWO: "2=二" }, noRc: "true", cwd: null });
+  await call("run", { terminal: "b", command: "true", create: true, env: "ONE=uno" });
+  assertFields(await call("run", { terminal: "a", command: "echo $ONE $TWO" }), {
+    output: "1 2=二",
+  });
+  assertFields(
+    await call("run", { terminal: "b", command: "seq 9; echo $ONE", head: "0", tail: 1 }),
+    {
+      output: "uno",
+    },
+  );
+  assertFields(await call("log", { terminal: "a", cmd: "last" }), { output: "1 2=二" });
+  for (const terminal of ["a,b", ["a", "b"]]) {
+    assertEquals((await call("wait", { terminal, done: true, all: true })).results.length, 2);
+  }
+  const both = await call("wait", { terminal: ["a", "b"], pattern: ["x", "y"], timeout: "1ms" });
+  assertFields(await mcp.follow(both.next[0]), { status: "timeout" });
+
+  await call("new", { name: "cat", cmd: "cat" });
+  for (const key of ["Enter", ["Space", "Enter"]]) {
+    const reply = await call("send", { terminal: "cat", text: "word", key, pattern: "word" });
+    assertFields(reply, { status: "pattern-found" });
+  }
+  assertFields(await call("resize", { terminal: "a", size: "80x24" }), { status: "ok" });
+  await call("signal", { channel: "go" });
+  assertFields(await call("wait", { channel: "go" }), { status: "signalled" });
+  assertEquals((await call("kill", { terminal: ["a", "b"] })).terminals.length, 2);
+  assertEquals((await call("prune")).terminals.length, 2);
+});
+
+test("a secret prompt is handed to a person", async (box) => {
+  await using mcp = await connect(box);
+  const { structuredContent: reply, content } = await mcp.result("run", {
+    terminal: "t",
+    command: "read -s -p 'Password: '",
+    create: true,
+  });
+  assertEquals(reply.next, ['pairmux_wait {"terminal":"t","human":true}']);
+  assertMatch(reply.for_human, / attach t$/);
+  assert(content[0].text.includes(reply.for_human));
+});

@@ -1,0 +1,5 @@
+import { test } from "../../support/sandbox.ts";
+import { checkPrograms } from "./program_table.ts";
+
+test("real programs that wait are all found, and quiet ones raise no alarm", (box) =>
+  checkPrograms(box));
