@@ -1,10 +1,4 @@
-import {
-  badArgs,
-  type Call,
-  messageOf,
-  NOT_DELIVERED,
-  type PairmuxError,
-} from "../system/errors.ts";
+import { badArgs, type Call, messageOf, type PairmuxError } from "../system/errors.ts";
 import { parseValue } from "./kinds.ts";
 import { nearest } from "./nearest.ts";
 import { type Args, type Flag, type FlagName, FLAGS, type Given } from "./table.ts";
@@ -36,7 +30,7 @@ export function usageError(
   hint: Call | string = { command: "help", args: { topic: name } },
 ): PairmuxError {
   const takesInput = operands.includes("command") || flags.includes("text");
-  return badArgs(takesInput ? message + NOT_DELIVERED : message, hint);
+  return badArgs(message, hint).with({ delivery: takesInput ? "not-delivered" : undefined });
 }
 
 export function unknownFlag(record: CommandRecord, typed: string, known: string[]): PairmuxError {

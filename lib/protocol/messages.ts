@@ -1,7 +1,7 @@
 /** The recorder's socket protocol: a line of JSON for each message. */
 import type { ShellKind } from "../shell/kinds.ts";
-import type { ErrorCode } from "../system/errors.ts";
-import type { Held, Size, TerminalState } from "./state.ts";
+import type { WireError } from "./wire_error.ts";
+import type { ReadyBefore, Size, TerminalState } from "./state.ts";
 
 export const PROTOCOL = 1;
 
@@ -24,7 +24,7 @@ export interface Delivery {
 }
 
 /** The journal's end at the moment that input went in. */
-export interface Mark {
+export interface InputPosition {
   offset: number;
   pending: string;
   /** The command that was running, or that the input started. */
@@ -37,8 +37,8 @@ export interface Mark {
 export interface Operations {
   /** Takes fresh evidence of a prompt before it answers. */
   state: [Record<never, never>, null];
-  run: [Delivery & { command: string; nested?: boolean; held?: Held }, number];
-  send: [Delivery & Input, Mark];
+  run: [Delivery & { command: string; nested?: boolean; held?: ReadyBefore }, number];
+  send: [Delivery & Input, InputPosition];
   screen: [{ ansi?: boolean }, string];
   resize: [Size, null];
   note: [{ text: string }, null];
@@ -66,7 +66,7 @@ export interface Message {
   protocol: number;
   id?: number;
   result?: unknown;
-  error?: { code: ErrorCode; message: string };
+  error?: WireError;
   state?: TerminalState;
 }
 

@@ -17,13 +17,13 @@ export interface Prompt {
   certain: boolean;
 }
 
-/** What held before a command was typed: a condition's key, and a fingerprint of what it saw. */
-export type Held = Record<string, string>;
+/** The ports, URLs and files that were ready before a command was typed, each with a fingerprint. */
+export type ReadyBefore = Record<string, string>;
 
 export interface RunningCommand extends Command {
   /** The start of its first line. */
   text: string;
-  held?: Held;
+  held?: ReadyBefore;
 }
 
 /** A stretch of the journal in which output may not have been recorded. */

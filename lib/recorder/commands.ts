@@ -1,4 +1,4 @@
-import type { Held } from "../protocol/state.ts";
+import type { ReadyBefore } from "../protocol/state.ts";
 import { clip, firstLine } from "../system/text.ts";
 import type { Parts } from "./parts.ts";
 import type { Store, Typed } from "./store.ts";
@@ -64,7 +64,7 @@ export class Commands {
     transcript.append(transcript.notices.onCommandEnd());
   }
 
-  #begin(text: string, held?: Held): number {
+  #begin(text: string, held?: ReadyBefore): number {
     const { state, journal } = this.store;
     const { transcript } = this.io;
     transcript.release();

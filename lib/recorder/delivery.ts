@@ -1,6 +1,6 @@
 /** What every way of delivering input shares: announcing a command, and saying how far it got. */
 import type { Operations } from "../protocol/messages.ts";
-import { NOT_DELIVERED, PairmuxError } from "../system/errors.ts";
+import { PairmuxError } from "../system/errors.ts";
 import { clip } from "../system/text.ts";
 import type { InputParts } from "./parts.ts";
 import type { Typed } from "./store.ts";
@@ -33,9 +33,9 @@ export function requireIdle({ store: { state }, prompts }: InputParts): void {
 }
 
 export function notDelivered(code: PairmuxError["code"], cause: string): PairmuxError {
-  return new PairmuxError(code, cause + NOT_DELIVERED);
+  return new PairmuxError(code, cause).with({ delivery: "not-delivered" });
 }
 
 export function mayHaveStarted(cause: string): PairmuxError {
-  return new PairmuxError("E_INTERNAL", `${cause} (the input was delivered, and may be running)`);
+  return new PairmuxError("E_INTERNAL", cause).with({ delivery: "maybe-running" });
 }

@@ -1,6 +1,6 @@
 import { echoedText, type Stroke, strokesFor } from "./delivery/strokes.ts";
 import { type TtyModes, ttyModes } from "../system/tty_modes.ts";
-import type { Mark, Operations } from "../protocol/messages.ts";
+import type { InputPosition, Operations } from "../protocol/messages.ts";
 import { asPairmuxError, PairmuxError } from "../system/errors.ts";
 import { attempt, writePrivate } from "../system/files.ts";
 import { signalForeground } from "../system/processes.ts";
@@ -42,17 +42,15 @@ export class Sender {
     this.#backlog = new Backlog(parts, { shellPrompt, type: (line) => this.#enterLater(line) });
   }
 
-  send(request: SendRequest, signal: AbortSignal): Promise<Mark> {
+  send(request: SendRequest, signal: AbortSignal): Promise<InputPosition> {
     const { store, turns } = this.parts;
     return turns.take(async () => {
       const earlier = store.delivered(request.token);
       if (earlier === null) {
-        throw new PairmuxError(
-          "E_INTERNAL",
-          "the recorder was restarted while typing (the input may have been delivered in part)",
-        );
+        throw new PairmuxError("E_INTERNAL", "the recorder was restarted while typing")
+          .with({ delivery: "maybe-partial" });
       }
-      if (earlier !== undefined) return earlier as Mark;
+      if (earlier !== undefined) return earlier as InputPosition;
       await this.#backlog.flush();
       return this.#deliver(request, await this.#prepare(request, signal));
     });
@@ -105,13 +103,13 @@ export class Sender {
     this.#sent.line = line;
   }
 
-  async #deliver(request: SendRequest, { strokes, drawsSecret }: Prepared): Promise<Mark> {
+  async #deliver(request: SendRequest, { strokes, drawsSecret }: Prepared): Promise<InputPosition> {
     const { store, transcript, shell } = this.parts;
     const { state } = store;
     const { token } = request;
     const atPrompt = state.phase === "idle";
     if (atPrompt) shell.keepLastWords();
-    const mark: Mark = {
+    const mark: InputPosition = {
       offset: store.journal.end.offset,
       pending: atPrompt ? "" : transcript.pending,
       command: state.running.at(-1)?.id,

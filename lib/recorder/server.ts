@@ -9,7 +9,8 @@ import {
 import { requireWellFormed } from "../protocol/requests.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import { Wire } from "../protocol/wire.ts";
-import { asPairmuxError, PairmuxError } from "../system/errors.ts";
+import { toWireError } from "../protocol/wire_error.ts";
+import { PairmuxError } from "../system/errors.ts";
 import { attempt, PRIVATE_FILE } from "../system/files.ts";
 import { randomId } from "../system/text.ts";
 import { after } from "../system/time.ts";
@@ -129,8 +130,7 @@ export class Server {
       requireWellFormed(operation, args);
       answer.result = await handlers[operation](args as never, signal);
     } catch (error) {
-      const { code, message } = asPairmuxError(error);
-      answer.error = { code, message };
+      answer.error = toWireError(error);
     }
     if (id === 0) return;
     if (client.wire.unwritten > MOST_UNREAD_ANSWERS) return client.wire.close();

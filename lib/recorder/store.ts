@@ -2,8 +2,13 @@ import type { Command } from "../journal/command_index.ts";
 import { JournalReader } from "../journal/reader.ts";
 import { JOURNAL_FORMAT } from "../journal/segment.ts";
 import { JournalWriter } from "../journal/writer.ts";
-import { type Mark, PROTOCOL, type RecorderSpec, type Subscription } from "../protocol/messages.ts";
-import type { Gap, Held, TerminalState } from "../protocol/state.ts";
+import {
+  type InputPosition,
+  PROTOCOL,
+  type RecorderSpec,
+  type Subscription,
+} from "../protocol/messages.ts";
+import type { Gap, ReadyBefore, TerminalState } from "../protocol/state.ts";
 import { readState, StateFile, type Stored } from "../protocol/state_file.ts";
 import type { ShellKind } from "../shell/kinds.ts";
 import { attempt } from "../system/files.ts";
@@ -18,7 +23,7 @@ export interface Typed {
   serial: number;
   text: string;
   nested?: boolean;
-  held?: Held;
+  held?: ReadyBefore;
 }
 
 /** What a restarted recorder needs and clients don't. */
@@ -35,7 +40,7 @@ export interface Resume {
   /** For each nested command that is running, which far shell runs it. */
   levels: string[];
   /** Recent deliveries, so that a client that asks again after a restart isn't served twice. */
-  deliveries: [token: string, result: number | Mark | null][];
+  deliveries: [token: string, result: number | InputPosition | null][];
 }
 
 const KEPT_GAPS = 24;
@@ -122,11 +127,11 @@ export class Store {
   }
 
   /** What came of an earlier delivery with this token: `null` if it was cut short. */
-  delivered(token: string): number | Mark | null | undefined {
+  delivered(token: string): number | InputPosition | null | undefined {
     return this.resume.deliveries.findLast(([known]) => known === token)?.[1];
   }
 
-  noteDelivery(token: string, result: number | Mark | null): void {
+  noteDelivery(token: string, result: number | InputPosition | null): void {
     const others = this.resume.deliveries.filter(([known]) => known !== token);
     this.resume.deliveries = [...others.slice(1 - KEPT_DELIVERIES), [token, result]];
   }

@@ -14,18 +14,42 @@ export interface Call {
   args?: Record<string, unknown>;
 }
 
+/** What became of the input of a `run` or `send` that failed. */
+export type InputDelivery = keyof typeof DELIVERY_ENDINGS;
+
+/** How an error's message ends for each. */
+export const DELIVERY_ENDINGS = {
+  "not-delivered": " (the input was not delivered)",
+  "delivered": " (the input was delivered)",
+  "maybe-running": " (the input was delivered, and may be running)",
+  "maybe-partial": " (the input may have been delivered in part)",
+  "unknown": " (the input may have been delivered)",
+} as const;
+
 /** A failure with a known cause. A command that exits non-zero or a timeout is not one. */
 export class PairmuxError extends Error {
   override name = "PairmuxError";
 
-  /** @param hint What to run next: one of our calls, or a shell command. */
-  constructor(readonly code: ErrorCode, message: string, readonly hint?: Call | string) {
-    super(message);
+  /**
+   * @param reason The message, less its ending about the input.
+   * @param hint What to run next: one of our calls, or a shell command.
+   * @param delivery Only "not-delivered" makes it safe to send the same input again.
+   */
+  constructor(
+    readonly code: ErrorCode,
+    readonly reason: string,
+    readonly hint?: Call | string,
+    readonly delivery?: InputDelivery,
+  ) {
+    super(delivery ? reason + DELIVERY_ENDINGS[delivery] : reason);
+  }
+
+  /** A copy with some fields changed. */
+  with(changes: Partial<Pick<PairmuxError, "reason" | "hint" | "delivery">>): PairmuxError {
+    const { reason = this.reason, hint = this.hint, delivery = this.delivery } = changes;
+    return new PairmuxError(this.code, reason, hint, delivery);
   }
 }
-
-/** Ends the message of an error from `run` or `send` that came before anything was typed. */
-export const NOT_DELIVERED = " (the input was not delivered)";
 
 export function badArgs(message: string, hint?: Call | string): PairmuxError {
   return new PairmuxError("E_BAD_ARGS", message, hint);

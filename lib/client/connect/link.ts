@@ -9,6 +9,7 @@ import {
 } from "../../protocol/messages.ts";
 import type { TerminalState } from "../../protocol/state.ts";
 import { Wire } from "../../protocol/wire.ts";
+import { fromWireError } from "../../protocol/wire_error.ts";
 import { messageOf, PairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
 import { signalProcess } from "../../system/processes.ts";
@@ -88,7 +89,7 @@ export class Link {
     }
     const { result, error } = this.#answers.get(id) ?? {};
     this.#answers.delete(id);
-    if (error) throw new PairmuxError(error.code, error.message);
+    if (error) throw fromWireError(error);
     return result as Operations[Name][1] | undefined;
   }
 
@@ -193,8 +194,8 @@ export async function withLink<T>(
   }
 }
 
-export function deadError(name: string, suffix = ""): PairmuxError {
-  return new PairmuxError("E_DEAD", `terminal "${name}" is dead${suffix}`, {
+export function deadError(name: string): PairmuxError {
+  return new PairmuxError("E_DEAD", `terminal "${name}" is dead`, {
     command: "new",
     args: { name },
   });
@@ -211,12 +212,12 @@ export async function ask<Name extends Operation>(
   throw link.dead ? deadError(link.name) : silentRecorder(link);
 }
 
-export function silentRecorder(link: Link, suffix = ""): PairmuxError {
+export function silentRecorder(link: Link): PairmuxError {
   const cause = link.trouble ? `cannot be reached: ${link.trouble}` : "does not answer";
   const pid = link.state.processes.recorder.pid;
   return new PairmuxError(
     link.trouble ? "E_STATE" : "E_INTERNAL",
-    `the recorder of "${link.name}" (pid ${pid}) ${cause}${suffix}`,
+    `the recorder of "${link.name}" (pid ${pid}) ${cause}`,
     { command: "doctor" },
   );
 }

@@ -1,7 +1,7 @@
 import type { Delivery, Operations } from "../../protocol/messages.ts";
 import { readState } from "../../protocol/state_file.ts";
 import { callOn } from "../reply/status.ts";
-import { asPairmuxError, NOT_DELIVERED, PairmuxError } from "../../system/errors.ts";
+import { asPairmuxError, PairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
 import { randomId } from "../../system/text.ts";
 import { deadError, type Link, silentRecorder } from "../connect/link.ts";
@@ -36,8 +36,8 @@ export async function deliver<Name extends "run" | "send">(
   if (result !== undefined) return result;
   // The recorder puts a token on record before it types, and types nothing after `startBy`.
   const begun = JSON.stringify(attempt(() => readState(link.folder)?.resume) ?? "").includes(token);
-  const verdict = begun ? " (the input may have been delivered)" : NOT_DELIVERED;
-  throw link.dead ? deadError(link.name, verdict) : silentRecorder(link, verdict);
+  const error = link.dead ? deadError(link.name) : silentRecorder(link);
+  throw error.with({ delivery: begun ? "unknown" : "not-delivered" });
 }
 
 function withHint(error: unknown, { name, state }: Link): unknown {
@@ -47,16 +47,14 @@ function withHint(error: unknown, { name, state }: Link): unknown {
     : error.code === "E_BUSY" && !state.prompt && state.running.length > 0
     ? callOn(name, "wait", { done: true })
     : callOn(name, "peek");
-  return new PairmuxError(error.code, error.message, hint);
+  return error.with({ hint });
 }
 
 /** Makes sure that an error from `run` or `send` says what became of the input. */
 export function withVerdict(error: unknown, delivered: boolean, signal?: AbortSignal): unknown {
-  const { code, message, hint } = asPairmuxError(error);
-  if (signal?.aborted || message.includes("(the input ")) return error;
-  return new PairmuxError(
-    code,
-    message + (delivered ? " (the input was delivered)" : NOT_DELIVERED),
-    hint,
-  );
+  if (signal?.aborted) return error;
+  const known = asPairmuxError(error);
+  return known.delivery
+    ? known
+    : known.with({ delivery: delivered ? "delivered" : "not-delivered" });
 }

@@ -1,7 +1,7 @@
 /** Conditions that need no terminal: ports, URLs, files, probes and channels. */
 import type { ArmedWait } from "../channel/channel.ts";
 import type { Args } from "../../flags/table.ts";
-import type { Held } from "../../protocol/state.ts";
+import type { ReadyBefore } from "../../protocol/state.ts";
 import { badArgs } from "../../system/errors.ts";
 import { KIB } from "../../system/limits.ts";
 import { byteLength } from "../../system/text.ts";
@@ -17,7 +17,7 @@ const POLL_MS = { min: 10, max: 250 };
 
 export class Outside {
   /** What was ready before the input went in. */
-  held: Held = {};
+  held: ReadyBefore = {};
   readonly #things: Readiness[];
   readonly #deadline: number;
   #channel: ArmedWait | undefined;
@@ -50,7 +50,7 @@ export class Outside {
   }
 
   /** Notes what is ready already, so that it isn't taken for the work of the input to come. */
-  async sampleBefore(signal?: AbortSignal): Promise<Held> {
+  async sampleBefore(signal?: AbortSignal): Promise<ReadyBefore> {
     await Promise.all(this.#things.map(async ({ key, sample }) => {
       const fingerprint = await within(SAMPLE_BEFORE_MS, sample, signal);
       if (fingerprint !== undefined) this.held[key] = fingerprint;

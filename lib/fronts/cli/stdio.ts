@@ -1,4 +1,4 @@
-import { badArgs, messageOf, NOT_DELIVERED } from "../../system/errors.ts";
+import { badArgs, messageOf, type PairmuxError } from "../../system/errors.ts";
 import { attempt, writeAll } from "../../system/files.ts";
 import { KIB, MAX_INPUT_BYTES } from "../../system/limits.ts";
 import { concat, encode } from "../../system/text.ts";
@@ -44,11 +44,11 @@ export async function readInput(): Promise<string> {
   const buffer = new Uint8Array(256 * KIB);
   const read = (): Promise<number | null> =>
     Deno.stdin.read(buffer).catch((error) => {
-      throw badArgs(`cannot read standard input: ${messageOf(error)}${NOT_DELIVERED}`);
+      throw badInput(`cannot read standard input: ${messageOf(error)}`);
     });
   for (let total = 0, count; (count = await read()) !== null;) {
     if ((total += count) > MAX_INPUT_BYTES) {
-      throw badArgs("standard input is over the limit of 16 MiB" + NOT_DELIVERED);
+      throw badInput("standard input is over the limit of 16 MiB");
     }
     chunks.push(buffer.slice(0, count));
   }
@@ -58,6 +58,10 @@ export async function readInput(): Promise<string> {
       "\n",
     );
   } catch {
-    throw badArgs("standard input is not UTF-8 text" + NOT_DELIVERED);
+    throw badInput("standard input is not UTF-8 text");
   }
+}
+
+function badInput(reason: string): PairmuxError {
+  return badArgs(reason).with({ delivery: "not-delivered" });
 }

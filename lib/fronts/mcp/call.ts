@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import { resolveArgs } from "../../flags/record.ts";
 import { footer, statusLine, tables } from "../../client/reply/prose.ts";
 import { collect, type Draft, errorDraft, present, type Reply } from "../../client/reply/reply.ts";
-import { asPairmuxError, badArgs } from "../../system/errors.ts";
+import { asPairmuxError } from "../../system/errors.ts";
 import { escapeControls } from "../../system/text.ts";
 import type { Home } from "../../client/connect/home.ts";
 import { argumentName, givenFrom, inToolTerms, toolCall } from "./arguments.ts";
@@ -49,7 +49,7 @@ async function draftOf(
 function failure(thrown: unknown): Draft {
   const error = asPairmuxError(thrown);
   return errorDraft(
-    error.code === "E_BAD_ARGS" ? badArgs(inToolTerms(error.message), error.hint) : error,
+    error.code === "E_BAD_ARGS" ? error.with({ reason: inToolTerms(error.reason) }) : error,
   );
 }
 

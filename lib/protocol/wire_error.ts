@@ -1,0 +1,30 @@
+/** An error as it crosses a recorder's socket. */
+import {
+  asPairmuxError,
+  DELIVERY_ENDINGS,
+  type ErrorCode,
+  type InputDelivery,
+  PairmuxError,
+} from "../system/errors.ts";
+
+export interface WireError {
+  code: ErrorCode;
+  /** Whole, with its ending about the input, which is all that a client of 0.1.0 reads. */
+  message: string;
+  /** A recorder of 0.1.0 never sends it. */
+  delivery?: InputDelivery;
+}
+
+export function toWireError(error: unknown): WireError {
+  const { code, message, delivery } = asPairmuxError(error);
+  return { code, message, delivery };
+}
+
+export function fromWireError({ code, message, delivery }: WireError): PairmuxError {
+  // An older recorder may outlive an upgrade. Were its ending not recognised, the client would add
+  // "was not delivered" to an error about input that was.
+  delivery ??= (Object.keys(DELIVERY_ENDINGS) as InputDelivery[])
+    .find((one) => message.endsWith(DELIVERY_ENDINGS[one]));
+  const reason = delivery ? message.slice(0, -DELIVERY_ENDINGS[delivery].length) : message;
+  return new PairmuxError(code, reason, undefined, delivery);
+}
