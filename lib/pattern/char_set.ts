@@ -2,7 +2,6 @@
 export type CharSet = readonly Range[];
 export type Range = readonly [low: number, high: number];
 
-export const NEWLINE = 0x0a;
 export const MAX_CODE_POINT = 0x10ffff;
 
 /** `\w`, and what `\b` takes for a word. In RE2 both are ASCII. */

@@ -1,4 +1,4 @@
-import { NEWLINE } from "./char_set.ts";
+import { NEWLINE } from "../system/text.ts";
 import { wordsOf } from "./words.ts";
 
 /** Below this many bytes, reading by words saves nothing. */

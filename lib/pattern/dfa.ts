@@ -1,4 +1,5 @@
-import { contains, MAX_CODE_POINT, NEWLINE } from "./char_set.ts";
+import { NEWLINE } from "../system/text.ts";
+import { contains, MAX_CODE_POINT } from "./char_set.ts";
 import { findNewline } from "./line_edges.ts";
 import { Literal } from "./literal.ts";
 import { type Advance, type Automaton, EDGE, Nfa, sideOf } from "./nfa.ts";

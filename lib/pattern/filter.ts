@@ -1,4 +1,4 @@
-import { NEWLINE } from "./char_set.ts";
+import { NEWLINE } from "../system/text.ts";
 import { likelihood, type Needle } from "./needles.ts";
 import { wordsOf } from "./words.ts";
 

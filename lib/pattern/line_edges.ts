@@ -1,4 +1,4 @@
-import { NEWLINE } from "./char_set.ts";
+import { NEWLINE } from "../system/text.ts";
 
 /** The offset of the first `\n` at or after `from`, or the length of `bytes` if there is none. */
 export function findNewline(bytes: Uint8Array, from: number): number {

@@ -1,4 +1,5 @@
-import { type CharSet, NEWLINE } from "./char_set.ts";
+import { NEWLINE } from "../system/text.ts";
+import type { CharSet } from "./char_set.ts";
 import { type Advance, type Automaton, MAX_PARTS, type Step } from "./nfa.ts";
 import type { Syntax } from "./syntax.ts";
 

@@ -1,4 +1,5 @@
-import { type CharSet, clip, NEWLINE, type Range } from "./char_set.ts";
+import { NEWLINE } from "../system/text.ts";
+import { type CharSet, clip, type Range } from "./char_set.ts";
 import type { Syntax } from "./syntax.ts";
 
 /** A run of bytes, given as the bytes allowed at each position. */

@@ -1,4 +1,5 @@
-import { type CharSet, contains, NEWLINE, WORD } from "./char_set.ts";
+import { NEWLINE } from "../system/text.ts";
+import { type CharSet, contains, WORD } from "./char_set.ts";
 import { PatternError } from "./pattern_error.ts";
 import type { Assertion, Syntax } from "./syntax.ts";
 

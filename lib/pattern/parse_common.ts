@@ -6,9 +6,9 @@ const MAX_LENGTH = 2000;
 const MAX_DEPTH = 20;
 
 /** A group's opening, a bracketed class, an escape or one character. */
-const TOKEN = /\(\?:|\[\^?(?:\\.|[^\\[\]])+\]|\\.|./suy;
+const TOKEN = /\(\?:|\[\^?(?:\\.|[^\\[\]])+\]|\\x[\da-f]{2}|\\.|./suy;
 const REPEAT = /(?:[*+?]|\{(0|[1-9]\d{0,2})(,([1-9]\d{0,2})?)?\})\??/y;
-const CLASS_MEMBER = /(\\.|.)(?:-(\\.|.))?/gsu;
+const CLASS_MEMBER = /(\\x[\da-f]{2}|\\.|.)(?:-(\\x[\da-f]{2}|\\.|.))?/gsu;
 const ESCAPED_PUNCTUATION = /^\\[ -/:-@[-`{-~]$/;
 
 const ASSERTIONS = new Map<string, Assertion>([
@@ -108,6 +108,8 @@ function range(first: string, last: string): Range {
 
 function literal(token: string): number {
   if (!token.startsWith("\\")) return token.codePointAt(0)!;
+  // `--fixed` escapes many characters as `\x2d`.
+  if (token.length === 4) return parseInt(token.slice(2), 16);
   if (!ESCAPED_PUNCTUATION.test(token)) throw new Uncommon();
   return token.charCodeAt(1);
 }

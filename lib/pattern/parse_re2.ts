@@ -1,6 +1,5 @@
 import { type CharSet, complement, type Range, union } from "./char_set.ts";
 import { PatternError } from "./pattern_error.ts";
-import { loadRe2js } from "./load_re2js.ts";
 import type { Syntax } from "./syntax.ts";
 
 /** A node of re2js's simplified tree. It isn't public API, which is why the version is exact. */
@@ -20,7 +19,7 @@ const LAST_CASED_CODE_POINT = 0x1e943;
 /** Parses any RE2 pattern with re2js, or throws a `PatternError`. */
 export async function parseRe2(source: string, ignoreCase: boolean): Promise<Syntax> {
   refuseCostlyClasses(source, ignoreCase);
-  const { RE2JS, RE2JSSyntaxException, RE2Set } = await loadRe2js();
+  const { RE2JS, RE2JSSyntaxException, RE2Set } = await import("../vendor/re2js.js");
 
   // A set parses what is added to it, and compiles nothing until it is asked to match.
   function parse(text: string, folded: boolean): Re2Node {

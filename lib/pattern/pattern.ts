@@ -1,6 +1,7 @@
 import { MAX_PATTERN_BYTES } from "../system/limits.ts";
 import { encode } from "../system/text.ts";
 import type { Pacer } from "../system/time.ts";
+import { escape } from "../vendor/regexp.js";
 import { Dfa, PAUSED } from "./dfa.ts";
 import { parseCommon } from "./parse_common.ts";
 import { parseRe2 } from "./parse_re2.ts";
@@ -40,7 +41,7 @@ export async function compilePattern(
   if (source.length > MAX_PATTERN_BYTES || encode(source).length > MAX_PATTERN_BYTES) {
     throw new PatternError("the pattern is longer than 64 KiB");
   }
-  const regex = fixed ? source.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") : source;
+  const regex = fixed ? escape(source) : source;
   const syntax = parseCommon(regex, ignoreCase) ?? await parseRe2(regex, ignoreCase);
   const dfa = new Dfa(syntax);
   let scanner: Scanner | undefined;

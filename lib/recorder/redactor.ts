@@ -1,4 +1,4 @@
-import { escape } from "@std/regexp/escape";
+import { escape } from "../vendor/regexp.js";
 
 const MASK = "[redacted]";
 /** A line of a many-line value that is shorter than this, such as `}`, is no secret. */

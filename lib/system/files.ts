@@ -1,3 +1,4 @@
+import { isAbsolute } from "../vendor/path.js";
 import { badArgs } from "./errors.ts";
 import { encode } from "./text.ts";
 
@@ -89,7 +90,7 @@ export function findProgram(name: string, path: string | undefined): string | un
 }
 
 export function absolute(path: string): string {
-  if (path.startsWith("/")) return path;
+  if (isAbsolute(path)) return path;
   // The launcher has moved to / if the caller's directory was deleted.
   const cwd = Deno.env.get("PAIRMUX_CWD_GONE") ? undefined : attempt(Deno.cwd);
   if (!cwd) {

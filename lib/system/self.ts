@@ -1,30 +1,23 @@
 /** How this program was started, and so how to start it again. */
+import { fromFileUrl } from "../vendor/path.js";
 import { PairmuxError } from "./errors.ts";
 import { attempt, findProgram } from "./files.ts";
+import v8Flags from "./v8_flags.txt" with { type: "text" };
 
 /**
  * With `--no-lazy`, Deno's code cache holds every function compiled, which saves a call 3 ms. The
  * baseline compiler costs a short call up to 2 ms and gains it nothing. A small young generation
- * keeps a recorder small. The launchers pass the same flags: the cache is good for only one set.
+ * keeps a recorder small. The launchers read the same file: the cache is good for only one set.
  */
-const DENO_FLAGS = [
-  "run",
-  "-A",
-  "-q",
-  "--v8-flags=--no-lazy,--no-sparkplug,--max-semi-space-size=1",
-];
+const DENO_FLAGS = ["run", "-A", "-q", `--v8-flags=${v8Flags.trim()}`];
 const BUNDLE_FLAGS = ["--no-config", "--no-lock", "--no-npm", "--no-remote"];
-
-function pathOf(url: string | URL): string {
-  return decodeURIComponent(new URL(url).pathname);
-}
 
 /** With no /proc, `Deno.execPath()` panics. An installed bundle has its Deno beside it. */
 function denoPath(): string {
   if (Deno.build.os !== "linux" || attempt(() => Deno.lstatSync("/proc/self/exe"))) {
     return Deno.execPath();
   }
-  const found = findProgram(pathOf(new URL("deno", Deno.mainModule)), undefined) ??
+  const found = findProgram(fromFileUrl(new URL("deno", Deno.mainModule)), undefined) ??
     findProgram("deno", Deno.env.get("PATH"));
   if (found) return found;
   throw new PairmuxError(
@@ -38,9 +31,9 @@ export function selfCommand(): string[] {
   // The build names the entry so: Deno 1.41, which CI compiles with, has no other tell.
   if (Deno.mainModule.endsWith("/compiled.js")) return [Deno.execPath()];
   if (import.meta.url.endsWith(".js")) {
-    return [denoPath(), ...DENO_FLAGS, ...BUNDLE_FLAGS, pathOf(Deno.mainModule)];
+    return [denoPath(), ...DENO_FLAGS, ...BUNDLE_FLAGS, fromFileUrl(Deno.mainModule)];
   }
-  const root = pathOf(new URL("../..", import.meta.url));
+  const root = fromFileUrl(new URL("../..", import.meta.url));
   return [denoPath(), ...DENO_FLAGS, "--config", `${root}deno.json`, `${root}main.ts`];
 }
 

@@ -9,6 +9,8 @@ sha256() {
   if have sha256sum; then sha256sum "$@"; else shasum -a 256 "$@"; fi
 }
 
+v8_flags() { cat "$root/lib/system/v8_flags.txt"; }
+
 # Prints Deno's name for this system.
 host_target() { "$deno" eval --no-config 'console.log(Deno.build.target)'; }
 
@@ -35,7 +37,7 @@ compile_binary() (
   # A network that drops packets would otherwise keep the download waiting for many minutes.
   compile_with "$1" "$deno" run -A --no-config "$root/scripts/lib/deadline.ts" \
     "${PAIRMUX_COMPILE_TIMEOUT:-${compile_seconds:-300}}" "$deno" compile --target "$target" \
-    --v8-flags=--no-lazy,--no-sparkplug,--max-semi-space-size=1 ||
+    --v8-flags="$(v8_flags)" ||
     exit 1
   [ "$target" != "$host" ] || starts "$1"
 )
@@ -59,7 +61,8 @@ stage_bundle() {
 # Prints the launcher of the bundle in lib/pairmux/$1.
 print_launcher() {
   echo '#!/bin/sh'
-  sed "s/@BUILD@/$1/" "$root/scripts/lib/deno_env.sh" "$root/scripts/lib/launcher.sh"
+  sed "s/@BUILD@/$1/; s/@V8_FLAGS@/$(v8_flags)/" \
+    "$root/scripts/lib/deno_env.sh" "$root/scripts/lib/launcher.sh"
 }
 
 # Writes the completions and the man page under the folder $1.

@@ -13,6 +13,6 @@ if [ ! -x "$_pairmux_app/deno" ] || [ -z "${0##*..*}" ]; then
   _pairmux_app=$(command -p readlink -f -- "$0")
   _pairmux_app=${_pairmux_app%/*/*}/lib/pairmux/@BUILD@
 fi
-# The flags are those of lib/system/self.ts, which says why.
+# lib/system/self.ts gives the reasons for the V8 flags.
 exec "$_pairmux_app/deno" run -A -q --no-config --no-lock --no-npm --no-remote \
-  --v8-flags=--no-lazy,--no-sparkplug,--max-semi-space-size=1 "$_pairmux_app/main.js" "$@"
+  --v8-flags=@V8_FLAGS@ "$_pairmux_app/main.js" "$@"

@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
+import { escape } from "@std/regexp/escape";
 import * as fc from "fast-check";
 import { parseCommon } from "../../lib/pattern/parse_common.ts";
 import { compilePattern, PatternError } from "../../lib/pattern/pattern.ts";
@@ -12,7 +13,7 @@ const joined = (part, maxLength, separator = "") =>
 
 const LETTERS = [..."aaabbAB ksKS\u212aſ01_-.éÉσςΣ错误😀\t\r\v\ufeff\u2028"];
 const COMMON = words(String.raw`a a b b ab A k s S 0 1 _ - \. \- é 错 误 😀 . ^ $ \b \B \d \D \s \S
-  \w \W [ab] [^a] [a-k] [^\W0] [\d_-] [a-é] [^错] [R-b] ] }`);
+  \w \W [ab] [^a] [a-k] [^\W0] [\d_-] [a-é] [^错] [R-b] ] } \x61 \x2e \xe9 [\x41-\x5d] [^\x2d\x5e]`);
 const RARE = words(String.raw`\pL \PL \p{Greek} \p{Han} \p{Lu} [[:alpha:]] [[:^digit:]] \x{212a} ſ σ
   \A \z \n \t \x61 \141 \Qa.\E (?i) (?-i) (?s) (?m) (?U) [^\x00-\x{10ffff}] [\s\S] []a] {`);
 const REPEATS = words("* + ? *? +? {2} {0} {1,} {2,} {0,1} {0,2} {1,3}");
@@ -84,7 +85,7 @@ Deno.test("anchors may be doubled, repeated and grouped", async () => {
 
 Deno.test("a jumble of syntax is refused exactly when re2js refuses it", () => {
   const scraps = words(String.raw`( ) (?: (?i) (? [ [^ ] - { } {1} {2,1} {01} {1001} , * + ? | \ \d
-    \b \1 \- \pL a b z 1 ^ $ . [: :] é`);
+    \b \1 \- \x \x2a \pL a b z 1 ^ $ . [: :] é`);
   return agreesOn(joined(fc.constantFrom(...scraps), 6), 2000);
 });
 
@@ -169,4 +170,9 @@ Deno.test("everyday patterns are parsed without re2js", () => {
   const everyday = String.raw`error|FAIL (?i)warn(ing)?: \d{3}-\d{4} ^\s*at \bfoo\b 错误 ^$ .*x.*y
     [A-Z][a-z]+Exception https?://[^/]+/ \[(?:ok|done)\]`;
   for (const source of words(everyday)) assert(parseCommon(source, false), source);
+});
+
+Deno.test("a fixed text is parsed without re2js, whatever ASCII it holds", () => {
+  const printable = String.fromCharCode(...Array.from({ length: 95 }, (_, at) => 32 + at));
+  assert(parseCommon(escape(`a${printable}`), true));
 });

@@ -1,9 +1,10 @@
 import { PairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
-import { decode, randomId } from "../../system/text.ts";
+import { randomId } from "../../system/text.ts";
 import { abortable, sleep, within } from "../../system/time.ts";
 import { commandList, serverEnvironment } from "../../tmux/client.ts";
 import { findServer, type ServerPlace, startingCommand } from "../../tmux/server.ts";
+import { TextLineStream } from "../../vendor/streams.js";
 
 const MOST_TRIES = 20;
 const RELEASE_MS = 300;
@@ -21,7 +22,7 @@ export function serverIsStopped(place: ServerPlace): boolean {
 export class ServerHold {
   readonly lost: Promise<unknown>;
   readonly #client: Deno.ChildProcess;
-  readonly #output: ReadableStreamDefaultReader<Uint8Array>;
+  readonly #lines: ReadableStreamDefaultReader<string>;
 
   private constructor([program, ...args]: string[]) {
     const session = `~hold-${randomId(8)}`;
@@ -42,7 +43,8 @@ export class ServerHold {
       stdout: "piped",
       stderr: "null",
     }).spawn();
-    this.#output = this.#client.stdout.getReader();
+    this.#lines = this.#client.stdout.pipeThrough(new TextDecoderStream())
+      .pipeThrough(new TextLineStream()).getReader();
     this.lost = this.#client.status;
   }
 
@@ -64,15 +66,13 @@ export class ServerHold {
     if (!await within(patienceMs, (signal) => abortable(this.lost, signal))) {
       attempt(() => this.#client.kill("SIGKILL"));
     }
-    await Promise.allSettled([this.lost, this.#output.cancel()]);
+    await Promise.allSettled([this.lost, this.#lines.cancel()]);
   }
 
   async #confirm(): Promise<boolean> {
-    for (let text = ""; !/^holding$/m.test(text);) {
-      const { value } = await this.#output.read();
-      if (!value) return false;
-      text += decode(value);
+    while (true) {
+      const { done, value } = await this.#lines.read();
+      if (done || value === "holding") return !done;
     }
-    return true;
   }
 }

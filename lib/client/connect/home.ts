@@ -1,6 +1,7 @@
 import { badArgs, messageOf, PairmuxError } from "../../system/errors.ts";
 import { attempt, listFolder, makeFolder, unlessMissing, userPath } from "../../system/files.ts";
 import { byteLength, checksum, encode } from "../../system/text.ts";
+import { isAbsolute } from "../../vendor/path.js";
 
 export const DEFAULT_SOCKET = "default";
 /** Patterns that every call meets have no `i` flag, whose first use takes 0.3 ms. */
@@ -104,7 +105,7 @@ function defaultStateDir(): string {
   if (named) return named;
   // The XDG specification says to ignore a relative path.
   const xdg = Deno.env.get("XDG_STATE_HOME");
-  if (xdg?.startsWith("/")) return `${xdg}/pairmux-ts`;
+  if (xdg && isAbsolute(xdg)) return `${xdg}/pairmux-ts`;
   const home = Deno.env.get("HOME");
   if (home) return `${home}/.local/state/pairmux-ts`;
   return `${privateTemp(Deno.env.get("TMPDIR") || "/tmp")}/state`;

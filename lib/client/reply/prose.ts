@@ -1,4 +1,5 @@
 /** A reply as text for reading: what goes above its output, and what goes below. */
+import { widthOf } from "../../shape/width.ts";
 import { escapeControls, firstLine } from "../../system/text.ts";
 import type { Lost } from "../read/lost.ts";
 import type { CommandSummary, Reply, TerminalSummary } from "./reply.ts";
@@ -71,10 +72,11 @@ export function table(heading: string[], rows: string[][]): string[] {
     row.map((cell) => escapeControls(cell).replace(/[\n\t]/g, " "))
   );
   const widths = heading.map((_, column) =>
-    cells.reduce((most, row) => Math.max(most, row[column]!.length), 0)
+    cells.reduce((most, row) => Math.max(most, widthOf(row[column]!)), 0)
   );
   return cells.map((row) =>
-    row.map((cell, column) => cell.padEnd(widths[column]!)).join("  ").trimEnd()
+    row.map((cell, column) => cell + " ".repeat(widths[column]! - widthOf(cell))).join("  ")
+      .trimEnd()
   );
 }
 

@@ -4,6 +4,7 @@ import { tcpListeners } from "../../system/listeners.ts";
 import { decode, encode } from "../../system/text.ts";
 import { abortable, within } from "../../system/time.ts";
 import { watchFolder } from "../../system/watch.ts";
+import { dirname } from "../../vendor/path.js";
 
 /** Something outside the terminal that becomes ready. */
 export interface Readiness {
@@ -32,7 +33,7 @@ export function fileReadiness(given: string): Readiness {
       const info = attempt(() => Deno.statSync(path));
       return Promise.resolve(info && `${info.ino} ${info.size} ${info.mtime?.getTime()}`);
     },
-    watch: (onChange) => watchFolder(path.replace(/[^/]*\/*$/, ""), onChange),
+    watch: (onChange) => watchFolder(dirname(path), onChange),
   };
 }
 

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import * as fc from "fast-check";
 import { parseKeys } from "../../../lib/fronts/cli/dashboard/keys.ts";
-import { widthOf } from "../../../lib/fronts/cli/dashboard/line.ts";
+import { widthOf } from "../../../lib/shape/width.ts";
 import { formatAge, render } from "../../../lib/fronts/cli/dashboard/render.ts";
 
 const card = (name, more) => ({

@@ -22,11 +22,11 @@ const PROJECTS = {
 };
 
 for (const [name, files] of Object.entries(PROJECTS)) {
-  test(`a program with ${name} type-checks, runs, and exits by itself`, async (box) => {
+  test(`a program with ${name} type-checks, runs with no packages, and exits by itself`, async (box) => {
     for (const [path, content] of Object.entries(files)) box.write(path, JSON.stringify(content));
     box.write("app.ts", PROGRAM);
     const { code, stdout, stderr } = await box.exec(
-      [Deno.execPath(), "run", "--check", "-A", "-q", "app.ts"],
+      [Deno.execPath(), "run", "--check", "--no-npm", "--no-remote", "-A", "-q", "app.ts"],
       { env: { NO_COLOR: "1" } },
     );
     assertEquals({ code, stdout, stderr }, {

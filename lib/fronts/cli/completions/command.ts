@@ -4,6 +4,7 @@ import { type CommandRecord, usageError } from "../../../flags/record.ts";
 import type { Args } from "../../../flags/table.ts";
 import type { Context } from "../../../client/reply/context.ts";
 import type { Draft } from "../../../client/reply/reply.ts";
+import { basename } from "../../../vendor/path.js";
 import { allRecords } from "../registry.ts";
 
 export const record: CommandRecord = {
@@ -21,7 +22,7 @@ export const record: CommandRecord = {
 };
 
 export async function operate(args: Args, context: Context): Promise<Draft> {
-  const asked = args.shell!.split("/").at(-1)!.toLowerCase();
+  const asked = basename(args.shell!).toLowerCase();
   if (asked === "terminals") {
     return { status: "ok", output: context.home.terminalNames().join("\n") };
   }

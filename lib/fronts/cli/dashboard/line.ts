@@ -1,5 +1,5 @@
 /** A row of the dashboard. All text passes through here, so none of it can act on the screen. */
-import { codePointWidth } from "../../../shape/width.ts";
+import { widthOf } from "../../../shape/width.ts";
 import { escapeControls } from "../../../system/text.ts";
 
 /** Text, and the SGR parameters to show it in. */
@@ -9,12 +9,6 @@ export type Piece = [text: string, style?: string];
 const LAYOUT = /[\n\t\u2028\u2029\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 /** Bounds the work on a giant line, leaving room for combining marks. */
 const UNITS_PER_COLUMN = 8;
-
-export function widthOf(text: string): number {
-  let width = 0;
-  for (const character of text) width += codePointWidth(character.codePointAt(0)!);
-  return width;
-}
 
 /** Plain text of at most this width, ending in an ellipsis if it was cut. */
 export function cut(text: string, columns: number): string {

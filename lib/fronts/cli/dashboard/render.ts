@@ -1,6 +1,7 @@
 /** The dashboard's picture, as a pure function of what it shows. */
 import type { Size, Status } from "../../../protocol/state.ts";
-import { fit, line, type Piece, widthOf } from "./line.ts";
+import { fit, line, type Piece } from "./line.ts";
+import { widthOf } from "../../../shape/width.ts";
 
 /** One terminal. */
 export interface Card {

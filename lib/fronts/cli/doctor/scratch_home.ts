@@ -1,5 +1,6 @@
 import { attempt, remove } from "../../../system/files.ts";
 import { randomId } from "../../../system/text.ts";
+import { dirname } from "../../../vendor/path.js";
 import { Home } from "../../../client/connect/home.ts";
 
 /**
@@ -11,7 +12,11 @@ export async function withScratchHome<T>(
   work: (home: Home) => T | Promise<T>,
 ): Promise<T> {
   const missing: string[] = [];
-  for (let path = stateDir; path && !attempt(() => Deno.lstatSync(path)); path = parentOf(path)) {
+  for (
+    let path = stateDir;
+    path !== "/" && !attempt(() => Deno.lstatSync(path));
+    path = dirname(path)
+  ) {
     missing.push(path);
   }
   const home = new Home({ stateDir, socket: `dr-${randomId(4)}` });
@@ -23,8 +28,4 @@ export async function withScratchHome<T>(
     attempt(() => remove(home.folder));
     for (const folder of missing) attempt(() => Deno.removeSync(folder));
   }
-}
-
-function parentOf(path: string): string {
-  return path.slice(0, path.lastIndexOf("/"));
 }

@@ -1,4 +1,4 @@
-import { dirname } from "@std/path/dirname";
+import { dirname } from "../../../vendor/path.js";
 import { type CommandRecord, usageError } from "../../../flags/record.ts";
 import type { Args } from "../../../flags/table.ts";
 import type { Draft } from "../../../client/reply/reply.ts";

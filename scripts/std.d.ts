@@ -1,4 +1,4 @@
-// The npm build of @std has no types, so the few functions in use are declared here.
+// The npm build of @std has no types, so the functions that scripts use are declared here.
 
 declare module "@std/cli/parse-args" {
   export function parseArgs(
