@@ -26,6 +26,6 @@ export type {
   ReplyStatus,
   TerminalSummary,
 } from "./client/reply/reply.ts";
-export { type ErrorCode, PairmuxError } from "./system/errors.ts";
+export { type ErrorCode, type InputDelivery, PairmuxError } from "./system/errors.ts";
 export type { HomeOptions } from "./client/connect/home.ts";
 export type { Lost } from "./client/read/lost.ts";

@@ -1,5 +1,4 @@
-import { type CommandRecord, usageError } from "../flags/record.ts";
-import type { Args } from "../flags/table.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
 import type { Context } from "../client/reply/context.ts";
 import type { Draft } from "../client/reply/reply.ts";
 import { summaryOf } from "../client/reply/status.ts";
@@ -14,7 +13,7 @@ import {
 } from "../client/connect/stored_state.ts";
 import { terminate } from "../client/lifecycle/terminate.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "kill",
   summary: "End terminals, their child terminals and every process they started",
   details: "Processes get TERM, and two seconds later KILL. Any that survives is named. The " +
@@ -24,7 +23,9 @@ export const record: CommandRecord = {
   flags: ["all"],
   statuses: ["killed"],
   examples: ["kill web", "kill web db", "kill --all"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 export async function operate({ terminals: names, all }: Args, { home }: Context): Promise<Draft> {
   if (!names === !all) throw usageError(record, "kill needs either terminals' names or --all");

@@ -1,5 +1,5 @@
-import { type CommandRecord, usageError } from "../flags/record.ts";
-import { type Args, type FlagName, type Given, spell } from "../flags/table.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
+import { type Given, spell } from "./flags/table.ts";
 import { page, type Selection } from "../client/log/page.ts";
 import type { Context } from "../client/reply/context.ts";
 import { outputOf } from "../client/reply/output.ts";
@@ -10,7 +10,7 @@ import { Link } from "../client/connect/link.ts";
 import { lostIn } from "../client/read/lost.ts";
 import { View } from "../client/read/view.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "log",
   summary: "Read or search a terminal's journal, live or dead",
   details: "With no selector it shows the last 500 lines of the last 4 MiB. A selector is " +
@@ -31,13 +31,15 @@ export const record: CommandRecord = {
     "log build --range 400:460",
     "log web --follow",
   ],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 const BARE = { lines: 500, bytes: 4 * MIB };
 
 export async function operate(args: Args, context: Context): Promise<Draft> {
   refuseConflicts(args);
-  const link = new Link(context.home, args.terminal!);
+  const link = new Link(context.home, args.terminal);
   let view: View | undefined;
   let draft: Draft | undefined;
   try {
@@ -53,14 +55,14 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
 }
 
 /** Each flag, and those that it can't go with. */
-const CONFLICTS: [FlagName, FlagName[]][] = [
+const CONFLICTS: [keyof Args, (keyof Args)[]][] = [
   ["cast", ["cmd", "range", "grep", "cmds", "head", "tail", "follow"]],
   ["follow", ["cmds", "head", "maxBytes"]],
   ["cmds", ["grep"]],
 ];
 
 function refuseConflicts(args: Args): void {
-  const has = (name: FlagName): boolean => args[name] !== undefined;
+  const has = (name: keyof Args): boolean => args[name] !== undefined;
   for (const [name, others] of CONFLICTS) {
     const other = has(name) && others.find(has);
     if (other) throw usageError(record, `--${name} can't go with --${spell(other)}`);
@@ -89,8 +91,12 @@ async function select(
   const draft: Draft = { status: "ok", terminal: name, mode, exit_code: command?.exitCode };
   if (command) Object.assign(draft, { duration_ms: command.durationMs, cmd: command.id });
   const bare = (args.cmd ?? args.range ?? args.grep ?? args.head ?? args.tail) === undefined;
-  const searching = args.grep === undefined ? undefined : await import("../client/log/search.ts");
-  const grep = await searching?.grepFor(view, args, context.signal);
+  const loadSearch = () => import("../client/log/search.ts");
+  const grep = args.grep === undefined ? undefined : await (await loadSearch()).grepFor(view, {
+    ...args,
+    grep: args.grep,
+    signal: context.signal,
+  });
 
   if (args.follow) {
     const kept = Math.max(
@@ -111,7 +117,7 @@ async function select(
     });
     return draft;
   }
-  if (grep) return searching!.search(draft, { grep, selection, args });
+  if (grep) return (await loadSearch()).search(draft, { grep, selection, tail: args.tail });
   if (args.cast) return { ...draft, body: (await import("../client/log/cast.ts")).castOf(view) };
   if (args.cmds) {
     const { commandList } = await import("../client/log/command_list.ts");

@@ -1,5 +1,4 @@
-import type { CommandRecord } from "../flags/record.ts";
-import type { Args } from "../flags/table.ts";
+import type { ArgsOf, CommandRecord } from "./flags/record.ts";
 import type { Context } from "../client/reply/context.ts";
 import type { Draft } from "../client/reply/reply.ts";
 import { summaryOf } from "../client/reply/status.ts";
@@ -7,7 +6,7 @@ import { asTree, withTrueParents } from "../client/lifecycle/family.ts";
 import { observeAll } from "../client/connect/observe.ts";
 import { type Skipped, skippedText } from "../client/connect/stored_state.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "ls",
   summary: "List the terminals, live and dead",
   operands: [],
@@ -15,7 +14,9 @@ export const record: CommandRecord = {
   flags: ["tree"],
   statuses: ["ok"],
   examples: ["ls", "ls --tree"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 export async function operate({ tree }: Args, { home, signal }: Context): Promise<Draft> {
   const skipped: Skipped[] = [];

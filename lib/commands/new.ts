@@ -1,5 +1,5 @@
-import type { CommandRecord } from "../flags/record.ts";
-import { type Args, OPEN_FLAGS } from "../flags/table.ts";
+import type { ArgsOf, CommandRecord } from "./flags/record.ts";
+import { OPEN_FLAGS } from "./flags/table.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import type { Context } from "../client/reply/context.ts";
 import { boundsFor, outputOf, PROGRESS_LINES } from "../client/reply/output.ts";
@@ -10,10 +10,10 @@ import { within } from "../system/time.ts";
 import { cursorAt, formatCursor } from "../client/read/cursor.ts";
 import type { Home } from "../client/connect/home.ts";
 import type { Link } from "../client/connect/link.ts";
-import { openTerminal } from "../client/lifecycle/open.ts";
+import { type OpenOptions, openTerminal } from "../client/lifecycle/open.ts";
 import { withView } from "../client/read/view.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "new",
   summary: "Open a terminal",
   details: "It gets the caller's directory and environment, the user's rc files, and pagers set " +
@@ -25,13 +25,19 @@ export const record: CommandRecord = {
   defaults: { timeout: "30s" },
   statuses: ["created", "awaiting-input", "timeout"],
   examples: ["new --name build", "new --name py --cmd python3", "new --name ci --no-rc --env CI=1"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 /** Starting tmux and a recorder is not given up sooner, as that would leave them half made. */
 const SHORTEST_START_MS = 2000;
 
 export async function operate(args: Args, context: Context): Promise<Draft> {
-  const link = await openReady(args.name, { args, context, deadline: Date.now() + args.timeout! });
+  const link = await openReady(args.name, {
+    setup: args,
+    context,
+    deadline: Date.now() + args.timeout,
+  });
   try {
     const { state } = link;
     const draft = { terminal: state.name, mode: state.mode };
@@ -59,11 +65,11 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
 /** Opens a terminal, and waits until it is ready, asks a question or has taken too long. */
 export async function openReady(
   name: string | undefined,
-  { args, context, deadline }: { args: Args; context: Context; deadline: number },
+  { setup, context, deadline }: { setup: OpenOptions; context: Context; deadline: number },
 ): Promise<Link> {
   const link = await within(
     Math.max(SHORTEST_START_MS, deadline - Date.now()),
-    (signal) => openFree(context.home, { ...args, name, signal }),
+    (signal) => openFree(context.home, { ...setup, name, signal }),
     context.signal,
   );
   if (!link) {
@@ -88,7 +94,10 @@ export async function openReady(
 }
 
 /** Opens under the given name, or under the first default name that has never been used. */
-async function openFree(home: Home, options: Args & { signal: AbortSignal }): Promise<Link> {
+async function openFree(
+  home: Home,
+  options: OpenOptions & { name?: string; signal: AbortSignal },
+): Promise<Link> {
   if (options.name) return openTerminal(home, { ...options, name: options.name });
   const used = new Set(home.terminalNames());
   for (let number = 1;; number++) {

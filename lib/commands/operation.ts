@@ -1,10 +1,9 @@
-import type { CommandRecord } from "../flags/record.ts";
-import type { Args } from "../flags/table.ts";
 import type { Context } from "../client/reply/context.ts";
 import type { Draft } from "../client/reply/reply.ts";
+import type { ArgsOf, CommandRecord } from "./flags/record.ts";
 
-/** The shape of every other module in this folder. */
+/** The shape of every other module in this folder. A front makes `args` from `record`. */
 export interface Operation {
   record: CommandRecord;
-  operate(args: Args, context: Context): Promise<Draft>;
+  operate(args: ArgsOf<CommandRecord>, context: Context): Promise<Draft>;
 }

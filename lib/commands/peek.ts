@@ -1,5 +1,4 @@
-import { type CommandRecord, usageError } from "../flags/record.ts";
-import type { Args } from "../flags/table.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
 import { lastExitCode, statusOf } from "../protocol/state.ts";
 import type { Context } from "../client/reply/context.ts";
 import { boundsFor, type Output, outputOf } from "../client/reply/output.ts";
@@ -14,7 +13,7 @@ import { ask, type Link, withLink } from "../client/connect/link.ts";
 import { peekNotes } from "../client/connect/notes.ts";
 import { withView } from "../client/read/view.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "peek",
   summary: "Look at a terminal without blocking or changing it",
   details:
@@ -25,14 +24,16 @@ export const record: CommandRecord = {
   flags: ["tail", "since", "maxBytes", "screen", "ansi", "svg", "raw"],
   statuses: ["idle", "running", "awaiting-input", "dead"],
   examples: ["peek build", "peek build --tail 5", "peek ed --screen --svg ed.svg"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 const TAIL_LINES = 60;
 
 export function operate(args: Args, context: Context): Promise<Draft> {
   const onScreen = args.screen || args.ansi || args.svg !== undefined;
   if (onScreen && args.since) throw usageError(record, "--since can't go with --screen");
-  return withLink(context.home, args.terminal!, async (link) => {
+  return withLink(context.home, args.terminal, async (link) => {
     await link.refresh(context);
     const screen = onScreen && (!link.dead || args.svg)
       ? await screenOf(link, args, context)

@@ -1,5 +1,4 @@
-import type { CommandRecord } from "../flags/record.ts";
-import type { Args } from "../flags/table.ts";
+import type { ArgsOf, CommandRecord } from "./flags/record.ts";
 import { listSegments } from "../journal/segment.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import type { Context } from "../client/reply/context.ts";
@@ -14,7 +13,7 @@ import { observeAll } from "../client/connect/observe.ts";
 import { emptyTrash, removeTerminal } from "../client/lifecycle/remove.ts";
 import { type Skipped, skippedText } from "../client/connect/stored_state.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "prune",
   summary: "Delete dead terminals' journals",
   operands: ["terminal"],
@@ -22,7 +21,9 @@ export const record: CommandRecord = {
   flags: ["olderThan", "dryRun"],
   statuses: ["pruned"],
   examples: ["prune", "prune build", "prune --older-than 7d --dry-run"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 /** A run dir that no terminal owns after this long was left by a `new` that was killed. */
 const ABANDONED_AFTER_MS = 60_000;

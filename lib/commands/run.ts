@@ -1,16 +1,18 @@
-import { type CommandRecord, usageError } from "../flags/record.ts";
-import { type Args, OPEN_FLAGS, WAIT_FLAGS } from "../flags/table.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
+import { OPEN_FLAGS } from "./flags/table.ts";
+import { prepareWait, WAIT_FLAGS } from "./flags/waiting.ts";
 import type { Context } from "../client/reply/context.ts";
 import type { Draft } from "../client/reply/reply.ts";
 import { badArgs, PairmuxError } from "../system/errors.ts";
 import { Link } from "../client/connect/link.ts";
 import { hasRecorder, storedState } from "../client/connect/stored_state.ts";
-import { armed, awaitReply, type Waiting } from "../client/wait/await_reply.ts";
-import { deliver, withVerdict } from "../client/wait/deliver.ts";
-import { conditionsIn, planFor } from "../client/wait/plan.ts";
-import { Scope } from "../client/wait/scope.ts";
+import { awaitReply } from "../client/wait/await_reply.ts";
+import { deliver, withDelivery } from "../client/wait/deliver.ts";
+import { conditionsIn } from "../client/wait/conditions.ts";
+import { TerminalWait } from "../client/wait/terminal_wait.ts";
+import type { Wait } from "../client/wait/wait.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "run",
   summary: "Run a command, and block until it ends, asks for input or the deadline passes",
   details:
@@ -29,32 +31,35 @@ export const record: CommandRecord = {
     "run web 'npm run dev' --replace --pattern 'ready in'",
     "run build 'git rev-parse HEAD' --raw --check",
   ],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 export async function operate(args: Args, context: Context): Promise<Draft> {
-  const deadline = Date.now() + args.timeout!;
   let link: Link | undefined;
   let delivered = false;
   try {
     const command = commandText(args);
-    const plan = await planFor(conditionsIn(args).length > 0 ? args : { ...args, done: true });
-    const waiting = { plan, context, deadline };
-    link = await linkFor(args, waiting);
+    const wait = await prepareWait(
+      conditionsIn(args).length > 0 ? args : { ...args, done: true },
+      context,
+    );
+    const { nested } = args;
+    link = await linkFor(args, wait);
     if (args.replace) {
       const { interrupt } = await import("../client/lifecycle/interrupt.ts");
-      await interrupt(link, { nested: args.nested, deadline, signal: context.signal });
-      if (link.dead) link = await linkFor(args, waiting);
+      await interrupt(link, { nested, deadline: wait.deadline, signal: context.signal });
+      if (link.dead) link = await linkFor(args, wait);
     }
     const target = link;
-    return await armed(waiting, async () => {
-      const held = await plan.outside?.sampleBefore(context.signal);
-      const id = await deliver(target, ["run", { command, nested: args.nested, held }], waiting);
+    return await wait.whileArmed(async () => {
+      const held = await wait.external?.sampleBefore(context.signal);
+      const id = await deliver(target, ["run", { command, nested, held }], wait);
       delivered = true;
-      const scope = Scope.ofCommand(target, id);
-      return awaitReply([{ scope, doneId: id }], waiting);
+      return awaitReply(wait, [TerminalWait.ofCommand(wait, { link: target, id })]);
     });
   } catch (error) {
-    throw withVerdict(error, delivered, context.signal);
+    throw withDelivery(error, delivered, context.signal);
   } finally {
     await link?.close();
   }
@@ -65,23 +70,26 @@ function commandText(args: Args): string {
   if (stray && !args.create) {
     throw usageError(record, "flags that set up a terminal, such as --cwd, need --create");
   }
-  if (args.command!.trim() === "") throw usageError(record, "the command is empty");
-  if (args.command!.includes("\0")) {
+  if (args.command.trim() === "") throw usageError(record, "the command is empty");
+  if (args.command.includes("\0")) {
     throw usageError(record, "a shell can't take a NUL in a command");
   }
-  return args.command!.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  const text = args.command.replace(/^\uFEFF/, "");
+  // Where any line ends in a bare LF, a CR is data, as in a heredoc that writes a Windows file.
+  const isCrlfThroughout = !/(?<!\r)\n/.test(text);
+  return isCrlfThroughout ? text.replaceAll("\r\n", "\n") : text;
 }
 
-async function linkFor(args: Args, { context, deadline }: Waiting): Promise<Link> {
+async function linkFor(args: Args, { context, deadline }: Wait): Promise<Link> {
   const { home } = context;
-  const name = args.terminal!;
+  const name = args.terminal;
   if (!args.create) return new Link(home, name);
   const stored = storedState(home, name);
   let link = stored && new Link(home, name, stored);
   if (link && !link.dead && !hasRecorder(link.state)) await link.refresh(context);
   if (!link || link.dead) {
     try {
-      return await (await import("./new.ts")).openReady(name, { args, context, deadline });
+      return await (await import("./new.ts")).openReady(name, { setup: args, context, deadline });
     } catch (error) {
       if (!(error instanceof PairmuxError && error.code === "E_EXISTS")) throw error;
       link = new Link(home, name);

@@ -1,16 +1,15 @@
-import { type CommandRecord, usageError } from "../flags/record.ts";
-import { type Args, WAIT_FLAGS } from "../flags/table.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
+import { prepareWait, WAIT_FLAGS } from "./flags/waiting.ts";
 import type { Context } from "../client/reply/context.ts";
 import type { Draft } from "../client/reply/reply.ts";
 import { callOn } from "../client/reply/status.ts";
 import { cursorAt, formatCursor } from "../client/read/cursor.ts";
 import { withLink } from "../client/connect/link.ts";
-import { armed, awaitReply } from "../client/wait/await_reply.ts";
-import { deliver, withVerdict } from "../client/wait/deliver.ts";
-import { conditionsIn, planFor } from "../client/wait/plan.ts";
-import { Scope } from "../client/wait/scope.ts";
+import { awaitReply } from "../client/wait/await_reply.ts";
+import { deliver, withDelivery } from "../client/wait/deliver.ts";
+import { TerminalWait } from "../client/wait/terminal_wait.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "send",
   summary: "Type text and keys into whatever is running",
   details: "Text goes first, then keys, the mouse and Enter, never mixed with another send. With " +
@@ -27,10 +26,11 @@ export const record: CommandRecord = {
     "send web --key C-c --done",
     "send ed --key Escape --key : --key q --enter",
   ],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 export async function operate(args: Args, context: Context): Promise<Draft> {
-  const deadline = Date.now() + args.timeout!;
   const { text, paste, key: keys, click, scroll, enter } = args;
   let delivered = false;
   try {
@@ -40,19 +40,18 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
         "nothing to send: give --text, --stdin, --key, --click, --scroll or --enter",
       );
     }
-    const waits = conditionsIn(args).length > 0;
-    const waiting = { plan: await planFor(args), context, deadline };
-    return await withLink(context.home, args.terminal!, (link) =>
-      armed(waiting, async () => {
-        await waiting.plan.outside?.sampleBefore(context.signal);
+    const wait = await prepareWait(args, context);
+    return await withLink(context.home, args.terminal, (link) =>
+      wait.whileArmed(async () => {
+        await wait.external?.sampleBefore(context.signal);
         const input = { text, paste, keys, click, scroll, enter, watched: args.pattern && true };
-        const mark = await deliver(link, ["send", input], waits ? waiting : { context, deadline });
+        const position = await deliver(link, ["send", input], wait);
         delivered = true;
-        const start = cursorAt(link.state, { ...mark, command: mark.command ?? 0 });
-        if (waits) {
-          const { command: watched, batch } = mark;
-          const scope = new Scope(link, start, { origin: "send", watched, batch });
-          return awaitReply([{ scope, doneId: watched }], waiting);
+        const { command: watched, batch } = position;
+        const start = cursorAt(link.state, { ...position, command: watched ?? 0 });
+        if (wait.conditions.length > 0) {
+          const terminal = new TerminalWait(wait, { link, origin: "send", start, watched, batch });
+          return awaitReply(wait, [terminal]);
         }
         const cursor = formatCursor(start);
         const { name, mode } = link.state;
@@ -65,6 +64,6 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
         };
       }));
   } catch (error) {
-    throw withVerdict(error, delivered, context.signal);
+    throw withDelivery(error, delivered, context.signal);
   }
 }

@@ -1,5 +1,5 @@
-import { type CommandRecord, usageError } from "../flags/record.ts";
-import { type Args, WAIT_FLAGS } from "../flags/table.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
+import { prepareWait, WAIT_FLAGS } from "./flags/waiting.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import type { Context } from "../client/reply/context.ts";
 import type { Draft } from "../client/reply/reply.ts";
@@ -7,11 +7,12 @@ import { noSuchCommand } from "../client/reply/status.ts";
 import { cursorAt, resolveSince } from "../client/read/cursor.ts";
 import { Link, PATIENCE_MS } from "../client/connect/link.ts";
 import { withView } from "../client/read/view.ts";
-import { armed, awaitReply, type Waiter } from "../client/wait/await_reply.ts";
-import { conditionsIn, needsTerminal, planFor } from "../client/wait/plan.ts";
-import { Scope } from "../client/wait/scope.ts";
+import { awaitReply } from "../client/wait/await_reply.ts";
+import { conditionsIn, needsTerminal } from "../client/wait/conditions.ts";
+import { TerminalWait } from "../client/wait/terminal_wait.ts";
+import type { Wait } from "../client/wait/wait.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "wait",
   summary: "Block until a condition holds",
   details: "Conditions race, and with none it is --idle 800. A pattern counts from the wait's " +
@@ -27,8 +28,8 @@ export const record: CommandRecord = {
   },
   defaults: { timeout: "300s" },
   statuses: [
-    ..."done idle awaiting-input pattern-found screen-found screen-gone ready".split(" "),
-    ..."signalled server-lost note human-done dead timeout".split(" "),
+    ...["done", "idle", "awaiting-input", "pattern-found", "screen-found", "screen-gone", "ready"],
+    ...["signalled", "server-lost", "note", "human-done", "dead", "timeout"],
   ],
   examples: [
     "wait build --done",
@@ -36,45 +37,46 @@ export const record: CommandRecord = {
     "wait lint,test --done --all --check",
     "wait --port 5432 --timeout 30s",
   ],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 const DEFAULT_IDLE_MS = 800;
 
-export async function operate(given: Args, context: Context): Promise<Draft> {
-  const deadline = Date.now() + given.timeout!;
-  const args = conditionsIn(given).length > 0
-    ? given
-    : { ...given, ...given.cmd ? { done: true } : { idle: DEFAULT_IDLE_MS } };
-  if (!args.terminals && (needsTerminal(args) || args.since || args.cmd || args.all)) {
+export async function operate(args: Args, context: Context): Promise<Draft> {
+  const options = conditionsIn(args).length > 0
+    ? args
+    : { ...args, ...args.cmd ? { done: true } : { idle: DEFAULT_IDLE_MS } };
+  if (!args.terminals && (needsTerminal(options) || args.since || args.cmd || args.all)) {
     throw usageError(record, "that wait needs a terminal's name");
   }
-  const plan = await planFor(args);
+  const wait = await prepareWait(options, context);
   const links = (args.terminals ?? []).map((name) => new Link(context.home, name));
   try {
-    const subscribe = context.onWaiting ? "output" : plan.subscription;
-    const patienceMs = Math.min(PATIENCE_MS, Math.max(PATIENCE_MS / 2, given.timeout!));
-    await Promise.all(
-      links.map((link) => link.refresh({ signal: context.signal, subscribe, patienceMs })),
-    );
-    const waiters = links.map((link) => waiterOn(link, args));
-    // What was ready before the command was typed is as stale now as it was to `run`.
-    for (const { scope } of plan.outside ? waiters : []) {
-      const watched = scope.initial.running.find(({ id }) => id === scope.options.watched);
-      Object.assign(plan.outside!.held, watched?.held);
+    const patienceMs = Math.min(PATIENCE_MS, Math.max(PATIENCE_MS / 2, args.timeout));
+    const refresh = { signal: context.signal, subscribe: wait.subscribeTo, patienceMs };
+    await Promise.all(links.map((link) => link.refresh(refresh)));
+    const terminals = links.map((link) => waitOn(link, { wait, since: args.since, cmd: args.cmd }));
+    // Otherwise the port of an old server, which `run` knew to ignore, would end this wait at once.
+    for (const { initial, watched } of terminals) {
+      const readyBefore = initial.running.find(({ id }) => id === watched)?.held;
+      if (wait.external) Object.assign(wait.external.readyBefore, readyBefore);
     }
-    const waiting = { plan, context, deadline };
-    return await armed(waiting, () => awaitReply(waiters, waiting));
+    return await wait.whileArmed(() => awaitReply(wait, terminals));
   } finally {
     await Promise.all(links.map((link) => link.close()));
   }
 }
 
-function waiterOn(link: Link, { since, cmd }: Args): Waiter {
+function waitOn(
+  link: Link,
+  { wait, since, cmd }: { wait: Wait; since?: string; cmd?: number },
+): TerminalWait {
   const { state } = link;
   const start = since
     ? withView(link, (view) => resolveSince(since, view))
     // A state that was read from its file may be behind the journal.
-    : link.dead || "resume" in state
+    : link.dead || state.fromFile
     ? withView(link, (view) => cursorAt(state, { offset: view.end.offset }))
     : cursorAt(state);
   const named = cmd && withView(link, (view) => {
@@ -83,14 +85,13 @@ function waiterOn(link: Link, { since, cmd }: Args): Waiter {
     return command.id;
   });
   const watched = named || since && start.command || watchedByDefault(state);
-  return {
-    scope: new Scope(link, start, { origin: "wait", watched }),
-    doneId: link.dead && !named ? Infinity : watched ?? state.last?.id,
-  };
+  // No command has the id `Infinity`, so a dead terminal answers `dead` and not an old result.
+  const doneId = link.dead && !named ? Infinity : watched ?? state.last?.id;
+  return new TerminalWait(wait, { link, origin: "wait", start, watched, doneId });
 }
 
 /** The running command, or the latest if nobody has had its result. A nested one comes first. */
 function watchedByDefault({ running, last, reported, phase }: TerminalState): number | undefined {
-  const untold = last && last.id !== reported.command && phase !== "dead" ? last.id : 0;
-  return Math.max(running.at(-1)?.id ?? 0, untold) || undefined;
+  const unreported = last && last.id !== reported.command && phase !== "dead" ? last.id : 0;
+  return Math.max(running.at(-1)?.id ?? 0, unreported) || undefined;
 }

@@ -109,6 +109,8 @@ export interface TerminalState {
 
   /** Set by a client that finds the recorder gone for good in the middle of a command. */
   crashed?: boolean;
+  /** Set by a client that read this from the file, which may be behind the journal. */
+  fromFile?: boolean;
 
   // The rest is known only to a live recorder.
   prompt?: Prompt;

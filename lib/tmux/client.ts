@@ -13,6 +13,34 @@ export const SERVER_VARIABLES = [
 /** Marks the server and its helpers, which serve every terminal and so belong to none. */
 export const SERVER_MARKER = "PAIRMUX_SERVER";
 
+/** The failures that callers act on, and tmux's wording of each, which is all that tells them apart. */
+const FAULTS = {
+  "no-server": /server exited|lost server|no server running|error connecting/,
+  "duplicate-session": /duplicate session/,
+  "option-already-set": /already set/,
+};
+
+type TmuxFault = keyof typeof FAULTS;
+
+/** tmux ran, and refused a command. */
+class TmuxError extends PairmuxError {
+  readonly fault: TmuxFault | undefined;
+
+  constructor(stderr: string) {
+    const advice = /version mismatch|server exited unexpectedly/.test(stderr)
+      ? "; if tmux was upgraded under the running server, live terminals still work, and new ones " +
+        "will once those are killed"
+      : "";
+    super("E_TMUX", `tmux: ${stderr.trim() || "failed"}${advice}`, { command: "doctor" });
+    this.fault = (Object.keys(FAULTS) as TmuxFault[]).find((one) => FAULTS[one].test(stderr));
+  }
+}
+
+/** Which known failure an error from `runTmux` is, if any. */
+export function tmuxFault(error: unknown): TmuxFault | undefined {
+  return error instanceof TmuxError ? error.fault : undefined;
+}
+
 export function findTmux(): string {
   const named = Deno.env.get("PAIRMUX_TMUX");
   const program = findProgram(named || "tmux", Deno.env.get("PATH"));
@@ -55,13 +83,7 @@ export async function runTmux(
 ): Promise<string> {
   const { success, stdout, stderr } = await start([...tmux, ...commandList(commands)], signal);
   if (success) return stdout;
-  const advice = /version mismatch|server exited unexpectedly/.test(stderr)
-    ? "; if tmux was upgraded under the running server, live terminals still work, and new ones " +
-      "will once those are killed"
-    : "";
-  throw new PairmuxError("E_TMUX", `tmux: ${stderr.trim() || "failed"}${advice}`, {
-    command: "doctor",
-  });
+  throw new TmuxError(stderr);
 }
 
 const soundVersions = new Map<string, string>();

@@ -3,7 +3,7 @@ import { writePrivate } from "../system/files.ts";
 import { allProcesses, argumentsOf, type ProcessInfo, signalProcess } from "../system/processes.ts";
 import { randomId } from "../system/text.ts";
 import { poll, within } from "../system/time.ts";
-import { findTmux, requireTmuxVersion } from "./client.ts";
+import { findTmux, requireTmuxVersion, tmuxFault } from "./client.ts";
 import configuration from "./server.conf" with { type: "text" };
 
 /** The folder that holds a server's socket, and so picks the server. */
@@ -82,5 +82,5 @@ export function publish(path: string, text: string): string {
 
 /** The server exits with its last session, and a client that arrives just then is turned away. */
 export function metExitingServer(error: unknown): boolean {
-  return /server exited|lost server|no server running|error connecting/.test(messageOf(error));
+  return tmuxFault(error) === "no-server";
 }

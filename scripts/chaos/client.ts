@@ -1,7 +1,7 @@
 /** A client process: it runs each job that comes on stdin, and prints the outcome as a line. */
 import { TextLineStream } from "@std/streams/text-line-stream";
 import { print } from "../../lib/fronts/cli/stdio.ts";
-import { find, type Reply } from "../../lib/mod.ts";
+import { find, PairmuxError, type Reply } from "../../lib/mod.ts";
 import { messageOf } from "../../lib/system/errors.ts";
 import { commandOf, type Job } from "./jobs.ts";
 
@@ -20,11 +20,16 @@ async function perform(job: Job): Promise<Outcome> {
       const options = { timeout: TIMEOUT_MS, tail: 2000 };
       return { reply: await terminal.run(commandOf(job), options) };
     } catch (error) {
-      const message = messageOf(error);
-      if (!/ is running command .*was not delivered/.test(message)) throw error;
+      if (!isRefusedAsBusy(error)) throw error;
       await terminal.wait({ done: true, timeout: TIMEOUT_MS, tail: 0, head: 0 });
     }
   }
+}
+
+/** Any other `E_BUSY`, such as a shell that never took its command, counts as a fault. */
+function isRefusedAsBusy(error: unknown): boolean {
+  return error instanceof PairmuxError && error.delivery === "not-delivered" &&
+    error.reason.includes(" is running command ");
 }
 
 print("{}\n");

@@ -1,8 +1,8 @@
 /** The reference, apart from any format. In its text, backticks mark code and nothing else is markup. */
 import { describe, describeFlag, type FlagDescription } from "../../lib/fronts/cli/help.ts";
 import { allRecords } from "../../lib/fronts/cli/registry.ts";
-import type { CommandRecord } from "../../lib/flags/record.ts";
-import { GLOBAL_FLAGS } from "../../lib/flags/table.ts";
+import type { CommandRecord } from "../../lib/commands/flags/record.ts";
+import { GLOBAL_FLAGS } from "../../lib/commands/flags/table.ts";
 import { CONVENTIONS } from "./conventions.ts";
 
 export type Block =

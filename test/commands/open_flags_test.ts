@@ -73,6 +73,19 @@ inShells(
   },
 );
 
+inShells(
+  ["bash", "zsh", "dash"],
+  "a CRLF in a command of LF lines keeps its CR",
+  async (_, __, box) => {
+    const command = "cat >file <<'EOF'\nwindows\r\nunix\nEOF\n";
+    for (const args of [[command], ["-", { input: command }]]) {
+      const path = box.write("file", "");
+      assertFields(await box.json("run", "t", ...args), { status: "done", exit_code: 0 });
+      assertEquals(Deno.readTextFileSync(path), "windows\r\nunix\n");
+    }
+  },
+);
+
 inShells(["dash"], "a command may be 16 MiB and no more", async (_, __, box) => {
   const ofLength = (bytes) => `#${"x".repeat(bytes - 9)}\necho ok`;
   assertFields(await box.json("run", "t", "-", { input: ofLength(16 * MIB) }), { output: "ok" });

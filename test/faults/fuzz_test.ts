@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import * as fc from "fast-check";
-import { parseDuration, parseRange, parseSize } from "../../lib/flags/quantities.ts";
+import { parseDuration, parseRange, parseSize } from "../../lib/commands/flags/quantities.ts";
 import { find, list } from "../../lib/mod.ts";
 import { MessageParser, Wire } from "../../lib/protocol/wire.ts";
 import { parseMark } from "../../lib/shell/marks.ts";

@@ -1,10 +1,10 @@
 import { quote } from "../../shell/quote.ts";
-import { messageOf, PairmuxError } from "../../system/errors.ts";
+import { PairmuxError } from "../../system/errors.ts";
 import { identify, isAlive } from "../../system/processes.ts";
 import { after, Changes, Deadline, poll, within } from "../../system/time.ts";
 import { watchFolder } from "../../system/watch.ts";
 import type { Home } from "../connect/home.ts";
-import { runTmux } from "../../tmux/client.ts";
+import { runTmux, tmuxFault } from "../../tmux/client.ts";
 import { escapeFormats } from "../../tmux/names.ts";
 import { metExitingServer, publish, serverIsUp, tmuxCommand } from "../../tmux/server.ts";
 import { Ledger } from "./ledger.ts";
@@ -123,7 +123,7 @@ export class Channel {
     // `set -o` fails if a rival got there first, and the list stops with it.
     const claim = `@successor-${after}-${this.name}`;
     await this.#tmux([["set", "-so", claim, "1"], ["run-shell", "-b", start]], signal)
-      .catch((error) => /already set/.test(messageOf(error)) || Promise.reject(error));
+      .catch((error) => tmuxFault(error) === "option-already-set" || Promise.reject(error));
   }
 
   #tmux(commands: string[][], signal: AbortSignal): Promise<string> {

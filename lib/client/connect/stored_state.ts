@@ -14,7 +14,7 @@ export function storedState(home: Home, name: string): Stored | undefined {
   const folder = home.terminalFolder(name);
   const state = readState(folder);
   // A folder that was copied or renamed must not speak for the terminal that it came from.
-  if (state?.name === name) return state;
+  if (state?.name === name) return { ...state, fromFile: true };
   const hasText = listFolder(`${folder}/journal`).some((file) =>
     file.endsWith(".log") && sizeOf(`${folder}/journal/${file}`) > 0
   );

@@ -10,7 +10,7 @@ import { DEFAULT_JOURNAL_BYTES, KIB } from "../../system/limits.ts";
 import { identify, isAlive } from "../../system/processes.ts";
 import { byteLength, randomId } from "../../system/text.ts";
 import { poll, sleep } from "../../system/time.ts";
-import { findTmux, requireTmuxVersion, runTmux } from "../../tmux/client.ts";
+import { findTmux, requireTmuxVersion, runTmux, tmuxFault } from "../../tmux/client.ts";
 import { escapeFormats, paneTarget, sessionName, sessionTarget } from "../../tmux/names.ts";
 import { metExitingServer, startingCommand, tmuxCommand } from "../../tmux/server.ts";
 import { secretsOf, terminalEnvironment } from "./environment.ts";
@@ -195,7 +195,7 @@ async function startSession(
     try {
       return parseInt(await runTmux(tmux, commands, signal));
     } catch (error) {
-      const taken = /duplicate session/.test(messageOf(error));
+      const taken = tmuxFault(error) === "duplicate-session";
       if (!taken && !metExitingServer(error)) throw error;
       if (Date.now() > giveUpAt) throw taken ? exists(name) : error;
       if (!taken && ++turnedAway > MOST_REFUSALS) throw error;

@@ -1,4 +1,4 @@
-import type { Args } from "../../flags/table.ts";
+import type { OutputLimits } from "../reply/output.ts";
 import type { CommandSummary, Draft } from "../reply/reply.ts";
 import { byteLength, clip } from "../../system/text.ts";
 import type { View } from "../read/view.ts";
@@ -8,10 +8,10 @@ import type { Selection } from "./page.ts";
 export function commandList(
   view: View,
   { span, whole, again, command: only }: Selection,
-  args: Args,
+  options: OutputLimits & { max?: number },
 ): Pick<Draft, "commands" | "truncated" | "next"> {
-  const { tail, maxBytes = Infinity } = args;
-  const most = Math.min(args.head ?? Infinity, args.max ?? Infinity);
+  const { tail, maxBytes = Infinity } = options;
+  const most = Math.min(options.head ?? Infinity, options.max ?? Infinity);
   let from = only?.header ?? span.from.offset;
   if (tail !== undefined && !only) {
     const [beyond] = view.journal.commands(span.to.offset);

@@ -1,7 +1,6 @@
 /** Cuts a selection of lines to the caller's bounds, and says how to go on. */
-import type { Args } from "../../flags/table.ts";
 import type { Command } from "../../journal/command_index.ts";
-import { type Output, outputOf, streamSpan } from "../reply/output.ts";
+import { type Output, type OutputLimits, outputOf, streamSpan } from "../reply/output.ts";
 import type { Draft } from "../reply/reply.ts";
 import type { Call } from "../../system/errors.ts";
 import { MIB } from "../../system/limits.ts";
@@ -18,14 +17,19 @@ export interface Selection {
   again(lines: { first?: number; last?: number; skip?: number }): Call;
 }
 
+export interface PageOptions extends OutputLimits {
+  /** Bytes to leave out at the start of the first line. */
+  skip?: number;
+}
+
 type Page = Output & Pick<Draft, "next">;
 
 /** A head and a tail together are held in memory. */
 const MOST_HELD = 64 * MIB;
 
-export function page(view: View, selection: Selection, args: Args): Page {
+export function page(view: View, selection: Selection, options: PageOptions): Page {
   const { span, command, whole } = selection;
-  const { head, tail, maxBytes } = args;
+  const { head, tail, maxBytes } = options;
   if (head !== undefined && tail !== undefined) {
     const bounds = { head, tail, maxBytes: maxBytes ?? MOST_HELD };
     const ends = outputOf(view, span, { bounds, command, getFull: whole });
@@ -36,13 +40,13 @@ export function page(view: View, selection: Selection, args: Args): Page {
   const { start } = view.journal;
   const startIsGone = span.from.offset < start.offset && start.offset < span.to.offset;
   const kept = { ...selection, span: startIsGone ? { ...span, from: start } : span };
-  const cut = tail === undefined ? firstPage(view, kept, args) : lastPage(view, kept, args);
+  const cut = tail === undefined ? firstPage(view, kept, options) : lastPage(view, kept, options);
   return { ...cut, lost: lostIn(view, span, command) };
 }
 
-function firstPage(view: View, selection: Selection, args: Args): Page {
+function firstPage(view: View, selection: Selection, options: PageOptions): Page {
   const { span, again } = selection;
-  const { head = Infinity, maxBytes = Infinity, skip = 0 } = args;
+  const { head = Infinity, maxBytes = Infinity, skip = 0 } = options;
   const from = { ...span.from, offset: afterSkipping(view, span, skip) };
   const limit = { offset: from.offset + maxBytes + 1, lines: from.lines + head };
   if (span.to.offset <= limit.offset && span.to.lines <= limit.lines) {
@@ -68,7 +72,11 @@ function firstPage(view: View, selection: Selection, args: Args): Page {
 }
 
 /** Pages run backwards from here. */
-function lastPage(view: View, selection: Selection, { tail = 0, maxBytes = Infinity }: Args): Page {
+function lastPage(
+  view: View,
+  selection: Selection,
+  { tail = 0, maxBytes = Infinity }: PageOptions,
+): Page {
   const { span: { from: first, to }, again, whole } = selection;
   const earliest = to.offset - maxBytes - 1;
   let skipped = Math.max(first.lines, to.lines - tail);

@@ -1,32 +1,40 @@
-import type { Args } from "../../flags/table.ts";
+import type { OutputLimits } from "../reply/output.ts";
 import type { Draft } from "../reply/reply.ts";
 import { callOn } from "../reply/status.ts";
 import { lostIn } from "../read/lost.ts";
 import type { View } from "../read/view.ts";
-import { usersPattern } from "../wait/patterns.ts";
+import { type PatternOptions, usersPattern } from "../wait/users_pattern.ts";
 import { Grep } from "./grep.ts";
 import type { Selection } from "./page.ts";
 
-export async function grepFor(view: View, args: Args, signal?: AbortSignal): Promise<Grep> {
+export interface GrepOptions extends PatternOptions, OutputLimits {
+  grep: string;
+  /** Lines to show around each match. */
+  context?: number;
+  max?: number;
+  signal?: AbortSignal;
+}
+
+export async function grepFor(view: View, options: GrepOptions): Promise<Grep> {
   return new Grep(view, {
-    pattern: await usersPattern(args.grep!, args),
-    context: args.context ?? 0,
-    max: Math.min(args.max ?? Infinity, args.head ?? Infinity),
-    maxBytes: args.maxBytes ?? Infinity,
-    signal,
+    pattern: await usersPattern(options.grep, options),
+    context: options.context ?? 0,
+    max: Math.min(options.max ?? Infinity, options.head ?? Infinity),
+    maxBytes: options.maxBytes ?? Infinity,
+    signal: options.signal,
   });
 }
 
 /** Fills in a draft for `log --grep`. Whether a bound cut it is known once its body is read. */
 export async function search(
   draft: Draft,
-  { grep, selection, args }: { grep: Grep; selection: Selection; args: Args },
+  { grep, selection, tail }: { grep: Grep; selection: Selection; tail?: number },
 ): Promise<Draft> {
   const { view, output } = grep;
   const { whole, again, command } = selection;
   const span = { ...selection.span };
   draft.lost = lostIn(view, span, command);
-  const start = args.tail === undefined ? undefined : await grep.startOfLast(args.tail, span);
+  const start = tail === undefined ? undefined : await grep.startOfLast(tail, span);
   if (start !== undefined) {
     span.from = view.locate({ offset: start });
     draft.truncated = { get_full: whole };

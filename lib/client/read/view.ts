@@ -102,7 +102,7 @@ export class View {
   #take(state: TerminalState): void {
     this.state = state;
     // Only a recorder's own word is sure to be current, and a dead one's files may have been cut.
-    this.settled = "resume" in state || state.phase === "dead" ? this.journal.end() : state.end;
+    this.settled = state.fromFile || state.phase === "dead" ? this.journal.end() : state.end;
     this.#pending = state.pending ? encode(state.pending + "\n") : NOTHING;
     this.end = {
       offset: this.settled.offset + this.#pending.length,

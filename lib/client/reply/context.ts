@@ -1,4 +1,3 @@
-import type { Given } from "../../flags/table.ts";
 import type { Home } from "../connect/home.ts";
 import type { Link } from "../connect/link.ts";
 
@@ -8,7 +7,7 @@ export interface Context {
   /** Aborting it ends the call, and never the command that the call is about. */
   signal?: AbortSignal;
   /** The arguments as they were given, for hints that repeat them. */
-  given: Given;
+  given: Record<string, unknown>;
   /** Output that no argument bounds is wanted whole. */
   complete?: boolean;
   /** Told of each terminal that the call waits on, to show progress. Output is then pushed. */

@@ -1,5 +1,4 @@
 /** The output-bearing parts of a reply. */
-import type { Args } from "../../flags/table.ts";
 import type { Command } from "../../journal/command_index.ts";
 import type { Call } from "../../system/errors.ts";
 import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
@@ -10,23 +9,26 @@ import type { Draft } from "./reply.ts";
 
 export type Output = Pick<Draft, "output" | "body" | "truncated" | "lost">;
 
+/** The bounds that a caller gave. */
+export type OutputLimits = Partial<Bounds>;
+
 export const RESULT_LINES = { head: 50, tail: 200 };
 export const PROGRESS_LINES = { head: 0, tail: 20 };
 
-function isBounded({ head, tail, maxBytes }: Args): boolean {
+function isBounded({ head, tail, maxBytes }: OutputLimits): boolean {
   return (head ?? tail ?? maxBytes) !== undefined;
 }
 
 /** The caller's bounds over the defaults, or none if it wants everything and gave none. */
 export function boundsFor(
-  args: Args,
+  limits: OutputLimits,
   defaults: Partial<Bounds> & { complete?: boolean },
 ): Bounds | undefined {
-  if (defaults.complete && !isBounded(args)) return undefined;
+  if (defaults.complete && !isBounded(limits)) return undefined;
   return {
-    head: args.head ?? defaults.head ?? 0,
-    tail: args.tail ?? defaults.tail ?? 0,
-    maxBytes: args.maxBytes ?? defaults.maxBytes ?? DEFAULT_INLINE_BYTES,
+    head: limits.head ?? defaults.head ?? 0,
+    tail: limits.tail ?? defaults.tail ?? 0,
+    maxBytes: limits.maxBytes ?? defaults.maxBytes ?? DEFAULT_INLINE_BYTES,
   };
 }
 

@@ -4,8 +4,10 @@ import { badArgs, type Call, type PairmuxError } from "../../system/errors.ts";
 import type { Home } from "../connect/home.ts";
 import { peekNotes } from "../connect/notes.ts";
 import { attachCommand } from "./attach_command.ts";
-import { PLACEHOLDER } from "./command_line.ts";
 import type { Draft, TerminalSummary } from "./reply.ts";
+
+/** Stands in a hint for the command that the reader has yet to choose. */
+export const PLACEHOLDER = "...";
 
 export function callOn(terminal: string, command: string, args: Call["args"] = {}): Call {
   return { command, args: { [command === "wait" ? "terminals" : "terminal"]: terminal, ...args } };

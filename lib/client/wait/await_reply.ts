@@ -1,144 +1,82 @@
-import { type Args, CONDITION_FLAGS } from "../../flags/table.ts";
-import type { Context } from "../reply/context.ts";
-import { collect, type Draft } from "../reply/reply.ts";
-import { type Call, PairmuxError } from "../../system/errors.ts";
-import { within } from "../../system/time.ts";
+import type { Call } from "../../system/errors.ts";
 import { cursorAt, formatCursor } from "../read/cursor.ts";
+import { collect, type Draft } from "../reply/reply.ts";
+import type { CheckResult, Outcome } from "./check.ts";
+import { conditionsIn } from "./conditions.ts";
 import { outcomeReply } from "./outcome_reply.ts";
-import { conditionsIn, type Plan } from "./plan.ts";
-import { type Entrant, type Finish, look, race } from "./race.ts";
-import type { Outcome, Scope } from "./scope.ts";
+import { race } from "./race.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
+import type { Wait } from "./wait.ts";
 
-export interface Waiter {
-  scope: Scope;
-  /** The command that `--done` means. */
-  doneId?: number;
-}
-
-export interface Waiting {
-  plan: Plan;
-  context: Context;
-  deadline: number;
-}
-
-const REPEATED = [
-  ...CONDITION_FLAGS,
-  ...[
-    "cmd",
-    "interval",
-    "fixed",
-    "ignoreCase",
-    "all",
-    "timeout",
-    "head",
-    "tail",
-    "maxBytes",
-    "check",
-    "raw",
-  ] as const,
-];
-
-/** Channels need a moment to arm, however short the deadline. */
-const SHORTEST_ARMING_MS = 1400;
 /** Past the deadline, a recorder gets this long to say what was printed last. */
-const LAST_WORD_MS = 200;
+const FINAL_REFRESH_MS = 200;
 
-/** Does the work with the conditions outside the terminal in place, and then takes them down. */
-export async function armed<T>(
-  { plan, context, deadline }: Waiting,
-  work: () => Promise<T>,
-): Promise<T> {
-  const { outside } = plan;
-  if (!outside) return work();
+/** Races the conditions on these terminals, and makes the reply. `run`, `send` and `wait` end here. */
+export async function awaitReply(wait: Wait, terminals: TerminalWait[]): Promise<Draft> {
+  const { context, options } = wait;
+  const { all } = options;
   try {
-    const ms = Math.max(SHORTEST_ARMING_MS, deadline - Date.now());
-    if (
-      await within(
-        ms,
-        (signal) => outside.arm(context.home, signal).then(() => true),
-        context.signal,
-      )
-    ) {
-      return await work();
+    for (const { link } of terminals) context.onWaiting?.(link);
+    if (options.notify) {
+      const { notify } = await import("./notify.ts");
+      await notify(context.home, terminals.map(({ link }) => link.name));
     }
-    throw new PairmuxError("E_TMUX", "the tmux server does not answer", { command: "doctor" });
-  } finally {
-    await outside.close();
-  }
-}
+    let external: CheckResult | undefined;
+    let first: TerminalWait | undefined;
+    // A note goes to one waiter only, so one that loses it to another must go on waiting.
+    do {
+      external = await race(wait, terminals);
+      first = all || external ? undefined : terminals.find(({ outcome }) => outcome);
+    } while (await first?.outcome?.claim?.() === false);
+    if (first?.outcome) return await outcomeReply(first, first.outcome);
 
-/** Races the plan's conditions on these terminals, and makes the reply. `run`, `send` and `wait` end here. */
-export async function awaitReply(waiters: Waiter[], waiting: Waiting): Promise<Draft> {
-  const { plan, context, deadline } = waiting;
-  const { all } = plan.args;
-  const scopes = waiters.map(({ scope }) => scope);
-  const replyOn = (scope: Scope, outcome: Outcome): Promise<Draft> =>
-    outcomeReply(outcome, { scope, plan, context });
-  try {
-    for (const { link } of scopes) context.onWaiting?.(link);
-    if (plan.args.notify) await (await import("./notify.ts")).notify(context.home, scopes);
-    const entrants = waiters.map(({ scope, doneId }) => ({
-      scope,
-      checks: plan.checks(scope, doneId),
-    }));
-    let finish: Finish;
-    do finish = await race(entrants, { plan, deadline, all, signal: context.signal }); while (
-      !all && !finish.outside && await finish.outcomes.find(Boolean)?.claim?.() === false
+    const outcomes = await Promise.all(
+      terminals.map((terminal) => all && terminal.outcome || finalOutcome(terminal, external)),
     );
-    const { outside } = finish;
-    const isWon = !all && !outside && finish.outcomes.some(Boolean);
-    const outcomes = isWon ? finish.outcomes : await Promise.all(
-      entrants.map((entrant, index) =>
-        (all || !outside) && finish.outcomes[index] || lastWord(entrant, { outside, ...waiting })
-      ),
-    );
-    const winner = all || outside ? -1 : outcomes.findIndex((one) => one && !isOpen(one));
-    if (winner >= 0) return await replyOn(scopes[winner]!, outcomes[winner]!);
+    const winner = all || external ? -1 : outcomes.findIndex((one) => !isUnfinished(one));
+    if (winner >= 0) return await outcomeReply(terminals[winner]!, outcomes[winner]!);
 
-    const results = await Promise.all(scopes.map((scope, at) => replyOn(scope, outcomes[at]!)));
-    const draft = scopes.length === 1 && !all
+    const results = await Promise.all(terminals.map((one, at) => outcomeReply(one, outcomes[at]!)));
+    const draft = terminals.length === 1 && !all
       ? results[0]!
-      : together(await Promise.all(results.map(collect)), outside);
-    const open = scopes.filter((_, index) => isOpen(outcomes[index]!));
-    if (draft.status === "timeout") draft.next = [retryCall(open, waiting), ...draft.next ?? []];
-    else if (draft.status === "running" && conditionsIn(plan.args).join() !== "done") {
-      draft.next!.push(retryCall(open, waiting));
+      : together(await Promise.all(results.map(collect)), external);
+    const unfinished = terminals.filter((_, at) => isUnfinished(outcomes[at]!));
+    if (draft.status === "timeout") draft.next = [retryCall(wait, unfinished), ...draft.next ?? []];
+    // A `running` reply already has the hint to wait for the command's end.
+    else if (draft.status === "running" && conditionsIn(options).join() !== "done") {
+      draft.next!.push(retryCall(wait, unfinished));
     }
     return draft;
   } finally {
-    for (const scope of scopes) scope.close();
+    for (const terminal of terminals) terminal.close();
   }
 }
 
-function isOpen({ status }: Outcome): boolean {
+function isUnfinished({ status }: Outcome): boolean {
   return status === "timeout" || status === "running";
 }
 
-/** What to say of a terminal on which nothing held, once time is up or something outside held. */
-async function lastWord(
-  entrant: Entrant,
-  { outside, plan, context }: Waiting & { outside?: Outcome },
-): Promise<Outcome> {
-  const { scope } = entrant;
-  // Without a subscription to output, the state in hand has none of it.
-  if (plan.subscription === "state") {
-    await scope.link.refresh({ signal: context.signal, patienceMs: LAST_WORD_MS });
-    const late = !outside && await look(entrant, context.signal ?? new AbortController().signal);
+/** What to say of a terminal that didn't win, once time is up or an external condition has held. */
+async function finalOutcome(terminal: TerminalWait, external?: CheckResult): Promise<Outcome> {
+  const { link, wait: { subscription, context: { signal } } } = terminal;
+  // Output was not being pushed, so without this the reply would lack all that was printed.
+  if (subscription === "state") {
+    await link.refresh({ signal, patienceMs: FINAL_REFRESH_MS });
+    const late = !external && await terminal.check(signal ?? new AbortController().signal);
     if (late) return late;
   }
-  const state = plan.subscription === "output" ? scope.checked ?? scope.initial : scope.link.state;
-  const { origin, watched } = scope.options;
-  const stillRuns = origin === "run" && scope.isRunning(state, watched);
-  return { status: outside?.status ?? (stillRuns ? "running" : "timeout"), state };
+  const state = subscription === "output" ? terminal.checked ?? terminal.initial : link.state;
+  const stillRuns = terminal.origin === "run" && terminal.isRunning(state, terminal.watched);
+  return { status: external?.status ?? (stillRuns ? "running" : "timeout"), state };
 }
 
 /** One reply for none or several terminals. Its status is the one they share, or the worst. */
-function together(results: Draft[], outside: Outcome | undefined): Draft {
+function together(results: Draft[], external: CheckResult | undefined): Draft {
   const statuses = results.map(({ status }) => status);
   const worst = (["timeout", "dead", "awaiting-input"] as const).find((one) =>
     statuses.includes(one)
   );
-  const status = outside?.status ?? worst ??
+  const status = external?.status ?? worst ??
     (statuses.includes("done") ? "done" : statuses[0] ?? "timeout");
   const exit_code = results.find((result) => result.exit_code)?.exit_code ??
     (results.length > 0 && results.every((result) => result.exit_code === 0) ? 0 : undefined);
@@ -146,16 +84,19 @@ function together(results: Draft[], outside: Outcome | undefined): Draft {
 }
 
 /** The same wait, from the same cursor. */
-function retryCall(scopes: Scope[], { context }: Waiting): Call {
-  const same = Object.fromEntries(REPEATED.map((name) => [name, context.given[name]]));
+function retryCall({ retryArgs }: Wait, terminals: TerminalWait[]): Call {
+  const args = { ...retryArgs };
   // By then "last" may be another command. The cursor says which one it was.
-  if (same.cmd !== undefined && !(Number(same.cmd) > 0)) {
-    same.done ??= conditionsIn(same as Args).length === 0;
-    same.cmd = undefined;
+  if (args.cmd !== undefined && !(Number(args.cmd) > 0)) {
+    args.done ??= conditionsIn(args).length === 0;
+    args.cmd = undefined;
   }
-  const cursors = scopes.map(({ start, options, link }) =>
-    formatCursor({ ...start, command: options.watched ?? cursorAt(link.state).command })
+  const cursors = terminals.map(({ start, watched, link }) =>
+    formatCursor({ ...start, command: watched ?? cursorAt(link.state).command })
   );
-  const terminals = scopes.map(({ link }) => link.name);
-  return { command: "wait", args: { terminals, ...same, since: cursors.join(",") || undefined } };
+  const names = terminals.map(({ link }) => link.name);
+  return {
+    command: "wait",
+    args: { terminals: names, ...args, since: cursors.join(",") || undefined },
+  };
 }

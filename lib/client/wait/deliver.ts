@@ -5,12 +5,12 @@ import { asPairmuxError, PairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
 import { randomId } from "../../system/text.ts";
 import { deadError, type Link, silentRecorder } from "../connect/link.ts";
-import type { Waiting } from "./await_reply.ts";
+import type { Wait } from "./wait.ts";
 
 /** However short the deadline, a shell gets this long to take its input. */
 const SHORTEST_MS = 1000;
-/** After the deadline the recorder withdraws the input, and this is for its word that it has. */
-const VERDICT_MS = 400;
+/** At the deadline the recorder withdraws the input. It gets this long to say that it has. */
+const WITHDRAWAL_MS = 400;
 /** A wait with no deadline still needs one that JSON can carry. */
 const YEAR_MS = 365 * 24 * 3600 * 1000;
 
@@ -20,21 +20,23 @@ type Input<Name extends "run" | "send"> = Omit<Operations[Name][0], keyof Delive
 export async function deliver<Name extends "run" | "send">(
   link: Link,
   [operation, input]: [Name, Input<Name>],
-  { deadline, context, plan }: Omit<Waiting, "plan"> & Partial<Waiting>,
+  wait: Wait,
 ): Promise<Operations[Name][1]> {
+  const { deadline, context, conditions } = wait;
   const now = Date.now();
   const token = randomId(10);
   const startBy = Math.min(Math.max(deadline, now + SHORTEST_MS), now + YEAR_MS);
   const request = { ...input, token, startBy } as Operations[Name][0];
-  const subscribe = plan && context.onWaiting ? "output" : plan?.subscription;
-  const patienceMs = startBy + VERDICT_MS - now;
+  const subscribe = conditions.length > 0 ? wait.subscribeTo : undefined;
+  const patienceMs = startBy + WITHDRAWAL_MS - now;
   const result = await link.request(operation, request, {
     signal: context.signal,
     subscribe,
     patienceMs,
   }).catch((error) => Promise.reject(withHint(error, link)));
   if (result !== undefined) return result;
-  // The recorder puts a token on record before it types, and types nothing after `startBy`.
+  // The recorder saves a token before it types, and types nothing after `startBy`. So if the token
+  // is not in its file, the input can no longer go in.
   const begun = JSON.stringify(attempt(() => readState(link.folder)?.resume) ?? "").includes(token);
   const error = link.dead ? deadError(link.name) : silentRecorder(link);
   throw error.with({ delivery: begun ? "unknown" : "not-delivered" });
@@ -51,7 +53,7 @@ function withHint(error: unknown, { name, state }: Link): unknown {
 }
 
 /** Makes sure that an error from `run` or `send` says what became of the input. */
-export function withVerdict(error: unknown, delivered: boolean, signal?: AbortSignal): unknown {
+export function withDelivery(error: unknown, delivered: boolean, signal?: AbortSignal): unknown {
   if (signal?.aborted) return error;
   const known = asPairmuxError(error);
   return known.delivery

@@ -1,22 +1,24 @@
-import type { Check, Scope } from "./scope.ts";
+import type { Check } from "./check.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
 
 /** Keys sent to the shell's prompt get this long to start a command or to end the shell. */
 const KEYS_MS = 150;
 
 /** `--done`: the command ends or asks for input. With none to watch, the next to start does. */
-export function doneCheck(scope: Scope, id: number | undefined): Check {
-  const startedNone = scope.options.origin === "send" && id === undefined;
+export function doneCheck(terminal: TerminalWait): Check {
+  const id = terminal.doneId ?? terminal.watched;
+  const startedNone = terminal.origin === "send" && id === undefined;
   const since = Date.now();
-  const next = (startedNone ? scope.link.state : scope.initial).lastCommand + 1;
+  const next = (startedNone ? terminal.link.state : terminal.initial).lastCommand + 1;
   return (state) => {
-    // What was sent may have left the shell in the middle of a command.
-    if (state.continuing && scope.options.origin === "send") {
+    // After an unfinished line, such as an open quote, no command would ever start or end.
+    if (state.continuing && terminal.origin === "send") {
       return { status: "awaiting-input" };
     }
-    const command = scope.ended(state, id ?? next);
+    const command = terminal.ended(state, id ?? next);
     if (command) return { status: "done", command };
     if (startedNone && state.phase === "idle") {
-      return scope.reached(since + KEYS_MS) ? { status: "idle" } : undefined;
+      return terminal.reached(since + KEYS_MS) ? { status: "idle" } : undefined;
     }
     return state.prompt && { status: "awaiting-input" };
   };

@@ -1,10 +1,11 @@
-import type { Check, Scope } from "./scope.ts";
+import type { Check } from "./check.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
 
 /** `--idle`: quiet for that long, with no command running or with one that waits for input. */
-export function idleCheck(scope: Scope, quietMs: number): Check {
+export function idleCheck(terminal: TerminalWait, quietMs: number): Check {
   return (state) => {
     if (state.phase !== "idle" && !state.prompt) return undefined;
-    if (!scope.reached(state.lastActivity + quietMs)) return undefined;
+    if (!terminal.reached(state.lastActivity + quietMs)) return undefined;
     return { status: state.prompt ? "awaiting-input" : "idle" };
   };
 }

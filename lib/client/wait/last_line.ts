@@ -1,21 +1,22 @@
-import type { Check, Scope } from "./scope.ts";
+import type { Check } from "./check.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
 
-/** After a `send` of several lines, holds back the checks about a command until the last is in. */
-export function afterLastLine(scope: Scope, checksFor: (id: number | undefined) => Check[]): Check {
-  const { options } = scope;
+/** After a `send` of several lines, delays the checks about a command until the last line is typed. */
+export function afterLastLine(terminal: TerminalWait, makeChecks: () => Check[]): Check {
   let checks: Check[] | undefined;
   return async (state, signal) => {
     if (!checks) {
-      const batch = state.batch?.token === options.batch ? state.batch : undefined;
+      const batch = state.batch?.token === terminal.batch ? state.batch : undefined;
       if (state.phase === "dead") return undefined;
-      // With no word of it, as from a restarted recorder, no command's code is known to be the last's.
-      options.watched = batch?.open ? state.running.at(-1)?.id : batch?.command;
+      // A restarted recorder has forgotten the batch. No command is watched then, since an earlier
+      // line's exit code would be taken for the last one's.
+      terminal.watched = batch?.open ? state.running.at(-1)?.id : batch?.command;
       if (batch?.open) return undefined;
-      checks = checksFor(options.watched);
+      checks = makeChecks();
     }
     for (const check of checks) {
-      const outcome = await check(state, signal);
-      if (outcome) return outcome;
+      const result = await check(state, signal);
+      if (result) return result;
     }
     return undefined;
   };

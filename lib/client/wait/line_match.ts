@@ -7,7 +7,10 @@ import { clip, decode } from "../../system/text.ts";
 import { Pacer, within } from "../../system/time.ts";
 import { type Cursor, cursorAt, firstUnseen } from "../read/cursor.ts";
 import type { View } from "../read/view.ts";
-import type { Check, Scope } from "./scope.ts";
+import type { Check, MakeCheck } from "./check.ts";
+import type { WaitOptions } from "./options.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
+import { usersPattern } from "./users_pattern.ts";
 
 interface Hit {
   pattern: Pattern;
@@ -32,37 +35,45 @@ const STILL_MS = 300;
 const DOLLAR = 36;
 
 /** `--pattern`: a line matches, and the match ends after the wait's start and after any echo. */
-export function patternCheck(scope: Scope, patterns: Pattern[]): Check {
-  let scannedTo = scope.start.offset;
+export async function preparePattern(
+  { pattern = [], ...options }: WaitOptions,
+): Promise<MakeCheck> {
+  const patterns = await Promise.all(pattern.map((source) => usersPattern(source, options)));
+  return (terminal) => patternCheck(terminal, patterns);
+}
+
+function patternCheck(terminal: TerminalWait, patterns: Pattern[]): Check {
+  let scannedTo = terminal.start.offset;
   let doubted: { end: number; since: number } | undefined;
-  scope.undecidedFrom = scope.start;
-  // Made ready now, and not while the line that is awaited waits for them.
-  scope.view();
+  terminal.undecidedFrom = terminal.start;
+  terminal.findEarlierMatch = (signal) => earlierMatch(terminal, { patterns, signal });
+  // Opening the journal and building the scanners later would delay the reply to the first match.
+  terminal.view();
   for (const pattern of patterns) pattern.scan(new Uint8Array(), () => {});
   return async (state, signal) => {
     const isNew = state.phase === "dead" || state.end.offset > scannedTo || state.pending;
-    if (!isNew) return scope.undecidedFrom = undefined;
-    const view = scope.view(state);
-    const floor = firstUnseen(scope.start, view);
+    if (!isNew) return terminal.undecidedFrom = undefined;
+    const view = terminal.view(state);
+    const floor = firstUnseen(terminal.start, view);
     const search = { patterns, view, floor, pacer: new Pacer(signal) };
     const hit = await firstHit([scannedTo, view.end.offset], search);
     scannedTo = Math.max(scannedTo, view.settled.offset);
     if (hit && !state.prompt && await restsOnUnfinishedEnd(hit, search)) {
       if (doubted?.end !== hit.end) doubted = { end: hit.end, since: Date.now() };
-      if (!scope.reached(doubted.since + STILL_MS)) {
+      if (!terminal.reached(doubted.since + STILL_MS)) {
         const isFirst = hit.start <= floor;
-        scope.undecidedFrom = isFirst
-          ? scope.start
+        terminal.undecidedFrom = isFirst
+          ? terminal.start
           : cursorAt(state, { offset: view.settled.offset, pending: "" });
         return undefined;
       }
     }
-    scope.undecidedFrom = undefined;
+    terminal.undecidedFrom = undefined;
     return hit && {
       status: "pattern-found",
       matched: matchOf(hit, view),
       text: hit.text,
-      cursor: past(hit, { view, watched: scope.options.watched }),
+      cursor: past(hit, { view, watched: terminal.watched }),
     };
   };
 }
@@ -77,12 +88,12 @@ async function restsOnUnfinishedEnd(hit: Hit, { view, pacer }: Search): Promise<
 }
 
 /** The first match that the current command printed before the wait began. */
-export async function earlierMatch(
-  scope: Scope,
+async function earlierMatch(
+  terminal: TerminalWait,
   { patterns, signal }: { patterns: Pattern[]; signal?: AbortSignal },
 ): Promise<Match | undefined> {
-  const { start } = scope;
-  const view = scope.view(scope.checked);
+  const { start } = terminal;
+  const view = terminal.view(terminal.checked);
   const from = view.command(start.command || Infinity)?.start.offset ?? Infinity;
   const to = start.seen > 0 ? view.end.offset : start.offset;
   if (from >= to) return undefined;

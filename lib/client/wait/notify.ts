@@ -4,7 +4,6 @@ import { abortable, within } from "../../system/time.ts";
 import type { Home } from "../connect/home.ts";
 import { runTmux } from "../../tmux/client.ts";
 import { tmuxCommand } from "../../tmux/server.ts";
-import type { Scope } from "./scope.ts";
 
 const PATIENCE_MS = 500;
 
@@ -12,8 +11,8 @@ const PATIENCE_MS = 500;
  * Rings attached clients and notifies the desktop, as far as either can be done. The message holds
  * only terminals' names, which need no escaping: what a program printed has no place in an argv.
  */
-export async function notify(home: Home, scopes: Scope[]): Promise<void> {
-  const names = scopes.map(({ link }) => link.name).join(", ");
+export async function notify(home: Home, terminals: string[]): Promise<void> {
+  const names = terminals.join(", ");
   const message = `An agent is waiting for you${names && ` in ${names}`}`;
   await within(
     PATIENCE_MS,

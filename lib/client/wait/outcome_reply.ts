@@ -1,6 +1,5 @@
 import type { Command } from "../../journal/command_index.ts";
 import { lastExitCode, type Prompt, type TerminalState } from "../../protocol/state.ts";
-import type { Context } from "../reply/context.ts";
 import { boundsFor, type Output, outputOf, PROGRESS_LINES, RESULT_LINES } from "../reply/output.ts";
 import type { Draft } from "../reply/reply.ts";
 import { callOn, promptParts, runHint } from "../reply/status.ts";
@@ -9,73 +8,65 @@ import { clip } from "../../system/text.ts";
 import { cursorAt, formatCursor, spanAfter } from "../read/cursor.ts";
 import { lostIn } from "../read/lost.ts";
 import { takeNotes } from "../connect/notes.ts";
-import type { Plan } from "./plan.ts";
-import type { Outcome, Scope } from "./scope.ts";
+import type { Outcome } from "./check.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
 import { sinceInput } from "./since_input.ts";
 
 const FAILURE_PATTERN = "(?i)error|fail|panic|exception";
 /** The shell's own prompts are not recorded, so this stands for whatever it drew. */
 const CONTINUATION: Prompt = { text: ">", kind: "line", certain: true };
 
-export interface Scene {
-  scope: Scope;
-  state: TerminalState;
-  plan: Plan;
-  context: Context;
-}
-
-/** The reply for how a wait ended on one terminal. It is then on record as having been told. */
-export async function outcomeReply(
-  outcome: Outcome,
-  { scope, plan, context }: Omit<Scene, "state">,
-): Promise<Draft> {
-  const { link } = scope;
-  const state = outcome.state ?? link.state;
-  const scene = { scope, state, plan, context };
+/** The reply for how a wait ended on one terminal. No later wait reports the same thing again. */
+export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Promise<Draft> {
+  const { link, wait: { options, context, external } } = terminal;
+  const { state } = outcome;
   const draft: Draft = {
     status: outcome.status,
     terminal: state.name,
     mode: state.mode,
-    held_before: plan.outside?.heldBefore || undefined,
-    ...partsFor(outcome, scene),
+    held_before: external?.wasReadyBefore || undefined,
+    ...partsFor(terminal, outcome),
   };
-  if (outcome.status === "timeout" && scope.options.origin !== "run") {
-    draft.earlier_match = await plan.earlierMatch(scope, context.signal);
+  if (outcome.status === "timeout" && terminal.origin !== "run") {
+    draft.earlier_match = await terminal.findEarlierMatch?.(context.signal);
   }
-  if (scope.options.origin === "send") {
+  if (terminal.origin === "send") {
     Object.assign(
       draft,
       { output: undefined, body: undefined, truncated: undefined },
-      sinceInput(outcome, scene),
+      sinceInput(terminal, outcome),
     );
   }
-  const told = {
+  const reported = {
     command: draft.exit_code === undefined ? undefined : (outcome.command ?? state.last)?.id,
     prompt: draft.prompt && state.prompt && state.question?.id,
     answer: outcome.status === "human-done" ? state.question?.id : undefined,
   };
-  if (told.command !== state.last?.id) told.command = undefined;
-  if (Object.values(told).some(Boolean)) link.tell("report", told);
-  if (scope.options.origin !== "send" || plan.args.note || plan.args.human) {
+  if (reported.command !== state.last?.id) reported.command = undefined;
+  if (Object.values(reported).some(Boolean)) link.tell("report", reported);
+  if (terminal.origin !== "send" || options.note || options.human) {
     draft.notes = [...outcome.notes ?? [], ...await takeNotes(link)];
   }
   return draft;
 }
 
-function partsFor(outcome: Outcome, scene: Scene): Partial<Draft> {
-  const { scope, state, context } = scene;
+function partsFor(terminal: TerminalWait, outcome: Outcome): Partial<Draft> {
+  const { state } = outcome;
+  const { context } = terminal.wait;
   const { name } = state;
   const peek = callOn(name, "peek");
   const running = state.running.at(-1);
-  const cursor = formatCursor(outcome.cursor ?? scope.undecidedFrom ?? cursorAt(state));
+  const cursor = formatCursor(outcome.cursor ?? terminal.undecidedFrom ?? cursorAt(state));
   switch (outcome.status) {
     case "done":
-      return resultOf(outcome.command!, scene);
+      return resultOf(terminal, { state, command: outcome.command! });
     case "dead":
-      return deathOf(scene);
+      return deathOf(terminal, state);
     case "idle": {
-      const own = scope.options.origin === "run" && scope.ended(state, scope.options.watched);
-      const result = own ? resultOf(own, scene) : { exit_code: idleExitCode(scene) };
+      const own = terminal.origin === "run" && terminal.ended(state, terminal.watched);
+      const result = own
+        ? resultOf(terminal, { state, command: own })
+        : { exit_code: idleExitCode(terminal, state) };
       return { ...result, next: [peek, runHint(name)] };
     }
     case "awaiting-input":
@@ -83,19 +74,19 @@ function partsFor(outcome: Outcome, scene: Scene): Partial<Draft> {
         return { cursor, ...promptParts(context.home, { ...state, prompt: CONTINUATION }) };
       }
       return {
-        ...latest(scene, RESULT_LINES),
+        ...latest(terminal, { state, lines: RESULT_LINES }),
         cmd: running?.id,
         cursor,
         ...promptParts(context.home, state),
       };
     case "running": {
-      const cmd = scope.options.watched;
+      const cmd = terminal.watched;
       const next = [peek, callOn(name, "log", { cmd }), callOn(name, "wait", { done: true, cmd })];
-      return { ...latest(scene, PROGRESS_LINES), cmd, cursor, next };
+      return { ...latest(terminal, { state, lines: PROGRESS_LINES }), cmd, cursor, next };
     }
     case "timeout":
       return {
-        ...latest(scene, PROGRESS_LINES),
+        ...latest(terminal, { state, lines: PROGRESS_LINES }),
         cmd: running?.id,
         cursor,
         prompt: state.prompt,
@@ -103,43 +94,45 @@ function partsFor(outcome: Outcome, scene: Scene): Partial<Draft> {
       };
     case "human-done":
       return outcome.command
-        ? resultOf(outcome.command, scene)
+        ? resultOf(terminal, { state, command: outcome.command })
         : { cursor, prompt: state.prompt, next: [peek] };
     default:
-      return { ...matchedText(outcome, scene), matched: outcome.matched, cursor, next: [peek] };
+      return { ...matchedText(terminal, outcome), matched: outcome.matched, cursor, next: [peek] };
   }
 }
 
 /** A `send` answers only for a command that its input reached or started. */
-function idleExitCode({ scope, state }: Scene): number | undefined {
-  const { origin, watched, batch } = scope.options;
+function idleExitCode(terminal: TerminalWait, state: TerminalState): number | undefined {
+  const { origin, watched, batch } = terminal;
   const { last } = state;
-  const isOwn = last && (last.id === watched || !batch && last.header >= scope.start.offset);
+  const isOwn = last && (last.id === watched || !batch && last.header >= terminal.start.offset);
   return origin !== "send" || isOwn && !state.continuing ? lastExitCode(state) : undefined;
 }
 
-function resultOf(command: Command, scene: Scene): Partial<Draft> {
-  const output = commandOutput(command, scene, RESULT_LINES);
+function resultOf(
+  terminal: TerminalWait,
+  { state, command }: { state: TerminalState; command: Command },
+): Partial<Draft> {
+  const output = commandOutput(terminal, { state, command, lines: RESULT_LINES });
   const search = { cmd: command.id, grep: FAILURE_PATTERN, max: 20 };
   return {
     exit_code: command.exitCode,
     duration_ms: command.durationMs,
     ...output,
     next: command.exitCode !== 0 && output.truncated
-      ? [callOn(scene.state.name, "log", search)]
+      ? [callOn(state.name, "log", search)]
       : undefined,
   };
 }
 
-function deathOf(scene: Scene): Partial<Draft> {
-  const { scope, state } = scene;
+function deathOf(terminal: TerminalWait, state: TerminalState): Partial<Draft> {
   const command = state.diedDuring === undefined
     ? undefined
-    : scope.view(state).command(state.diedDuring);
+    : terminal.view(state).command(state.diedDuring);
   return {
     exit_code: state.exitCode,
     duration_ms: command?.durationMs,
-    ...command && commandOutput(command, scene, RESULT_LINES),
+    ...command && commandOutput(terminal, { state, command, lines: RESULT_LINES }),
     next: [callOn(state.name, "log"), { command: "new", args: { name: state.name } }],
   };
 }
@@ -147,29 +140,33 @@ function deathOf(scene: Scene): Partial<Draft> {
 type Lines = typeof RESULT_LINES;
 
 function commandOutput(
-  command: Command,
-  { scope, state, plan, context }: Scene,
-  lines: Lines,
+  terminal: TerminalWait,
+  { state, command, lines }: { state: TerminalState; command: Command; lines: Lines },
 ): Output {
-  const view = scope.view(state);
-  const bounds = boundsFor(plan.args, { ...lines, complete: context.complete });
+  const { options, context } = terminal.wait;
+  const view = terminal.view(state);
+  const bounds = boundsFor(options, { ...lines, complete: context.complete });
   return outputOf(view, view.outputOf(command), { bounds, command });
 }
 
 /** What the current command, or else the terminal, has printed lately. */
-function latest(scene: Scene, lines: Lines): Output {
-  const { scope, state, plan } = scene;
-  const view = scope.view(state);
+function latest(
+  terminal: TerminalWait,
+  { state, lines }: { state: TerminalState; lines: Lines },
+): Output {
+  const { options } = terminal.wait;
+  const view = terminal.view(state);
   const command = state.running.at(-1) ?? view.command(Infinity);
-  if (!command) return outputOf(view, view.all, { bounds: boundsFor(plan.args, PROGRESS_LINES) });
-  return commandOutput({ ...command, end: undefined }, scene, lines);
+  if (!command) return outputOf(view, view.all, { bounds: boundsFor(options, PROGRESS_LINES) });
+  return commandOutput(terminal, { state, command: { ...command, end: undefined }, lines });
 }
 
-function matchedText({ text, matched }: Outcome, { scope, state, plan, context }: Scene): Output {
-  const view = scope.view(state);
+function matchedText(terminal: TerminalWait, { text, matched, state }: Outcome): Output {
+  const { options, context } = terminal.wait;
+  const view = terminal.view(state);
   const lost = matched &&
-    lostIn(view, spanAfter(scope.start, view));
-  const limit = plan.args.maxBytes ?? (context.complete ? Infinity : DEFAULT_INLINE_BYTES);
+    lostIn(view, spanAfter(terminal.start, view));
+  const limit = options.maxBytes ?? (context.complete ? Infinity : DEFAULT_INLINE_BYTES);
   const output = text === undefined ? undefined : clip(text, limit);
   if (output === text || !matched) return { output, lost };
   const get_full = callOn(state.name, "log", { range: `${matched.line}:${matched.line}` });

@@ -1,95 +1,66 @@
 import { Deadline, EXPIRED } from "../../system/time.ts";
-import type { Plan } from "./plan.ts";
-import type { Check, Outcome, Scope } from "./scope.ts";
+import type { CheckResult, Outcome } from "./check.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
+import type { Wait } from "./wait.ts";
 
-export interface Entrant {
-  scope: Scope;
-  checks: Check[];
-}
+/** However short the deadline, what holds already is noticed. Asking another process takes longer. */
+const SHORTEST_MS = { quick: 50, slow: 250 };
 
-export interface RaceOptions {
-  plan: Plan;
-  /** When to give up, by the clock. */
-  deadline: number;
-  /** Wait for every terminal, not the first. */
-  all?: boolean;
-  signal?: AbortSignal;
-}
-
-export interface Finish {
-  /** By entrant. Those that didn't finish have none. */
-  outcomes: (Outcome | undefined)[];
-  /** A condition that belongs to no terminal held. */
-  outside?: Outcome;
-}
-
-/** However short the deadline, what holds already is noticed. Asking another process is slower. */
-const SHORTEST_MS = { own: 50, asking: 250 };
-
-/** The one wait engine. When it returns, every condition has stopped and cleaned up. */
-export async function race(entrants: Entrant[], options: RaceOptions): Promise<Finish> {
-  const { plan, all } = options;
-  const asks = plan.outside ?? plan.args.screenText ?? plan.args.screenGone;
-  const shortest = asks === undefined ? SHORTEST_MS.own : SHORTEST_MS.asking;
-  const limit = new Deadline(Math.max(shortest, options.deadline - Date.now()), options.signal);
+/**
+ * Races a wait's conditions. It leaves each terminal's `outcome` set or unset, and returns the result
+ * of an external condition if one held. By then every condition has stopped and cleaned up.
+ */
+export async function race(
+  wait: Wait,
+  terminals: TerminalWait[],
+): Promise<CheckResult | undefined> {
+  const { external, context, options: { all } } = wait;
+  const shortest = wait.conditions.some(({ slow }) => slow) ? SHORTEST_MS.slow : SHORTEST_MS.quick;
+  const limit = new Deadline(Math.max(shortest, wait.deadline - Date.now()), context.signal);
   const { signal } = limit;
-  const finish: Finish = { outcomes: entrants.map(() => undefined) };
+  for (const terminal of terminals) terminal.outcome = undefined;
   const succeeded = (): boolean =>
-    entrants.every(({ scope }) =>
-      scope.ended(scope.link.state, scope.options.watched)?.exitCode === 0
-    );
+    terminals.every((one) => one.ended(one.link.state, one.watched)?.exitCode === 0);
 
+  let externalResult: CheckResult | undefined;
   let failure: { error: unknown } | undefined;
-  const enter = (contender: Promise<Outcome>, won: (outcome: Outcome) => void): Promise<void> =>
-    contender.then((outcome) => {
-      // A channel's signal has been used up by now, so it must be told even if it came second.
+  const enter = <T extends CheckResult>(
+    contender: Promise<T>,
+    won: (result: T) => void,
+  ): Promise<void> =>
+    contender.then((result) => {
+      // A channel's signal has been used up by now, so it would be lost if coming second hid it.
       const late = signal.aborted && signal.reason !== EXPIRED;
-      if (late && outcome.status !== "signalled") return;
-      won(outcome);
-      if (entrants.length === 1 && !plan.outside) limit.release();
-      else if (!all || finish.outside || finish.outcomes.every(Boolean)) limit.end();
+      if (late && result.status !== "signalled") return;
+      won(result);
+      if (terminals.length === 1 && !external) limit.release();
+      else if (!all || externalResult || terminals.every((one) => one.outcome)) limit.end();
     }, (error) => {
       if (!signal.aborted) failure = { error };
       limit.end();
     });
   await Promise.all([
-    ...entrants.map((entrant, index) =>
-      enter(watchTerminal(entrant, signal), (outcome) => finish.outcomes[index] = outcome)
+    ...terminals.map((terminal) =>
+      enter(untilOutcome(terminal, signal), (outcome) => terminal.outcome = outcome)
     ),
-    ...plan.outside?.contenders(succeeded).map((contender) =>
-      enter(contender(signal), (outcome) => finish.outside = outcome)
+    ...external?.contenders(succeeded).map((contender) =>
+      enter(contender(signal), (result) => externalResult = result)
     ) ?? [],
   ]);
-  options.signal?.throwIfAborted();
+  context.signal?.throwIfAborted();
   if (failure) throw failure.error;
-  return finish;
+  return externalResult;
 }
 
-/** Runs the checks on the state in hand. They all see that one state, so their order decides. */
-export async function look(
-  { scope, checks }: Entrant,
-  signal: AbortSignal,
-): Promise<Outcome | undefined> {
-  const { state } = scope.link;
-  scope.wakeAt = Infinity;
-  for (const check of checks) {
-    const found = check(state, signal);
-    const outcome = found instanceof Promise ? await found : found;
-    if (outcome) return { ...outcome, state };
-  }
-  scope.checked = state;
-  return undefined;
-}
-
-async function watchTerminal(entrant: Entrant, signal: AbortSignal): Promise<Outcome> {
-  const { scope } = entrant;
-  const { link } = scope;
+async function untilOutcome(terminal: TerminalWait, signal: AbortSignal): Promise<Outcome> {
+  const { link } = terminal;
   while (true) {
     const { updates } = link;
-    const outcome = await look(entrant, signal);
+    const outcome = await terminal.check(signal);
     if (outcome) return outcome;
-    // The answer to a check's own request brings a state too, but any news also comes as a push.
-    if (link.updates === updates) await link.changes.next(signal, scope.wakeAt - Date.now());
+    // Only pushes count as news. The answer to a check's own request brings a state too, and
+    // checking again for that would spin.
+    if (link.updates === updates) await link.changes.next(signal, terminal.wakeAt - Date.now());
     else signal.throwIfAborted();
   }
 }

@@ -8,7 +8,7 @@ import { dirname } from "../../vendor/path.js";
 
 /** Something outside the terminal that becomes ready. */
 export interface Readiness {
-  /** Names it among what held before a command. */
+  /** Names it in `ReadyBefore`. */
   key: string;
   /** `undefined` if it is not ready; else a fingerprint that changes if it is replaced. */
   sample(signal: AbortSignal): Promise<string | undefined>;

@@ -1,28 +1,39 @@
 import type { Pattern } from "../../pattern/pattern.ts";
 import { escapeControls } from "../../system/text.ts";
 import { Pacer } from "../../system/time.ts";
-import type { Check, Scope } from "./scope.ts";
+import type { Check, MakeCheck } from "./check.ts";
+import type { WaitOptions } from "./options.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
+import { usersPattern } from "./users_pattern.ts";
 
 /** Each look costs a tmux client, so a flood is sampled. */
 const LOOK_EVERY_MS = 20;
-/** How long a command that `run` has just started gets to draw what is then to go. */
+/** How long a command that `run` has just started gets to draw the text that `--screen-gone` names. */
 const FIRST_DRAW_MS = 300;
 
 /** `--screen-text` and `--screen-gone`: a row of the visible screen matches, or none does. */
-export function screenCheck(
-  scope: Scope,
+export async function prepareScreen(options: WaitOptions): Promise<MakeCheck> {
+  const { screenText, screenGone } = options;
+  const text = screenText === undefined ? undefined : await usersPattern(screenText, options);
+  const gone = screenGone === undefined ? undefined : await usersPattern(screenGone, options);
+  return (terminal) => screenCheck(terminal, { text, gone });
+}
+
+function screenCheck(
+  terminal: TerminalWait,
   { text, gone }: { text?: Pattern; gone?: Pattern },
 ): Check {
-  const { origin, watched } = scope.options;
-  const typed = typedText(scope);
+  const { origin, watched } = terminal;
+  const typed = typedText(terminal);
   let lookedAt = 0;
   let seen = origin !== "run";
   return async (state, signal) => {
-    const ending = watched !== undefined && !scope.isRunning(state, watched);
-    // What follows this check may end the wait, and must not do so on an unread screen.
-    if (!ending && !state.prompt && !scope.reached(lookedAt + LOOK_EVERY_MS)) return undefined;
+    const ending = watched !== undefined && !terminal.isRunning(state, watched);
+    // No look is skipped at a command's end or at a prompt: a later check would then end the wait,
+    // though the screen may match.
+    if (!ending && !state.prompt && !terminal.reached(lookedAt + LOOK_EVERY_MS)) return undefined;
     lookedAt = Date.now();
-    const screen = await scope.link.request("screen", {}, { signal }).catch(() =>
+    const screen = await terminal.link.request("screen", {}, { signal }).catch(() =>
       signal.throwIfAborted()
     );
     if (screen === undefined) return undefined;
@@ -33,7 +44,7 @@ export function screenCheck(
     if (row !== undefined) return { status: "screen-found", text: row };
     if (!gone) return undefined;
     if (await find(gone) !== undefined) return void (seen = true);
-    const drawn = seen || ending || scope.reached(state.lastActivity + FIRST_DRAW_MS);
+    const drawn = seen || ending || terminal.reached(state.lastActivity + FIRST_DRAW_MS);
     return drawn ? { status: "screen-gone" } : undefined;
   };
 }
@@ -51,9 +62,9 @@ async function firstRow(
   return undefined;
 }
 
-function typedText(scope: Scope): string {
-  const view = scope.view();
-  const command = view.command(scope.options.watched ?? Infinity);
+function typedText(terminal: TerminalWait): string {
+  const view = terminal.view();
+  const command = view.command(terminal.watched ?? Infinity);
   for (const { text } of command ? view.journal.commands(command.header) : []) return text;
   return "";
 }

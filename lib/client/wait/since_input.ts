@@ -2,21 +2,22 @@ import { boundsFor, type Output, outputOf, PROGRESS_LINES, RESULT_LINES } from "
 import { decode } from "../../system/text.ts";
 import { spanAfter } from "../read/cursor.ts";
 import type { Span, View } from "../read/view.ts";
-import type { Scene } from "./outcome_reply.ts";
-import type { Outcome } from "./scope.ts";
+import type { Outcome } from "./check.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
 
 /** All that was printed since `send`'s input, or by the command that the input started. */
-export function sinceInput(outcome: Outcome, { scope, state, plan, context }: Scene): Output {
-  const view = scope.view(state);
-  const span = spanAfter(scope.start, view);
-  const started = view.command(scope.start.command);
-  if (started && started.header >= scope.start.offset) span.from = started.start;
+export function sinceInput(terminal: TerminalWait, outcome: Outcome): Output {
+  const { options, context } = terminal.wait;
+  const view = terminal.view(outcome.state);
+  const span = spanAfter(terminal.start, view);
+  const started = view.command(terminal.start.command);
+  if (started && started.header >= terminal.start.offset) span.from = started.start;
   if (outcome.command?.end) span.to = outcome.command.end;
   const lines = outcome.status === "timeout" ? PROGRESS_LINES : RESULT_LINES;
-  const bounds = boundsFor(plan.args, { ...lines, complete: context.complete });
+  const bounds = boundsFor(options, { ...lines, complete: context.complete });
   const whole = outputOf(view, span, { bounds });
   // A cut excerpt keeps its headers, as does the `log --range` that completes it.
-  if (!scope.options.batch || whole.truncated) return whole;
+  if (!terminal.batch || whole.truncated) return whole;
   const body = withoutHeaders(view, span);
   if (!bounds) return { ...whole, body };
   return { ...whole, output: Array.from(body, decode).join("").replace(/\n$/, "") };

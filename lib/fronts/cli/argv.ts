@@ -2,16 +2,21 @@
  * Splits a command line. A flag's value may start with a dash and flags may precede the command,
  * which is why this is not `parseArgs` from @std/cli.
  */
-import { nearest } from "../../flags/nearest.ts";
-import { type CommandRecord, type Naming, unknownFlag, usageError } from "../../flags/record.ts";
+import { nearest } from "../../commands/flags/nearest.ts";
 import {
-  type Flag,
+  type CommandRecord,
+  type Naming,
+  unknownFlag,
+  usageError,
+} from "../../commands/flags/record.ts";
+import {
   type FlagName,
+  flagNamed,
   FLAGS,
   type Given,
   GLOBAL_FLAGS,
   spell,
-} from "../../flags/table.ts";
+} from "../../commands/flags/table.ts";
 import { quote, quoteIfNeeded } from "../../shell/quote.ts";
 
 export interface Words {
@@ -48,7 +53,7 @@ export function split(argv: string[]): Words {
       continue;
     }
     const takesValue = Object.hasOwn(FLAGS, name) &&
-      (FLAGS[name as FlagName] as Flag).kind !== "switch";
+      flagNamed(name as FlagName).kind !== "switch";
     words.flags.push({ typed, name, value: match[2] ?? (takesValue ? argv[++at] : "true") });
   }
   return words;
@@ -64,8 +69,8 @@ function isUnquotedText([command, _terminal, ...text]: string[], name: string): 
 }
 
 export const cliName: Naming = (name, { operands, flags }) =>
-  operands.includes(name as FlagName) && !flags.includes(name as FlagName)
-    ? FLAGS[name as FlagName].value!
+  operands.some((one) => one === name) && !flags.includes(name as FlagName)
+    ? flagNamed(name as FlagName).value!
     : `--${spell(name)}`;
 
 /** Gives each word to its flag or operand. The global flags are the caller's to read. */
@@ -83,7 +88,7 @@ export function assign(record: CommandRecord, { operands, flags }: Words): Given
         [...record.flags, ...GLOBAL_FLAGS].map((one) => `--${spell(one)}`),
       );
     }
-    const flag: Flag = FLAGS[name];
+    const flag = flagNamed(name);
     if (flag.repeats) given[name] = [...given[name] as string[] ?? [], value];
     // A later setting overrides an earlier one, but input or a condition would be lost silently.
     else if (name in given && given[name] !== value && !OVERRIDABLE.includes(flag.kind)) {

@@ -1,8 +1,6 @@
-import type { CommandRecord } from "../../flags/record.ts";
-import type { Args } from "../../flags/table.ts";
+import type { ArgsOf, CommandRecord } from "../../commands/flags/record.ts";
 import { lastExitCode, statusOf, type TerminalState } from "../../protocol/state.ts";
-import { commandLine } from "../../client/reply/command_line.ts";
-import type { Context } from "../../client/reply/context.ts";
+import { commandLine } from "../../commands/flags/command_line.ts";
 import { statusLine } from "../../client/reply/prose.ts";
 import { present } from "../../client/reply/reply.ts";
 import { callOn } from "../../client/reply/status.ts";
@@ -11,10 +9,11 @@ import type { Home } from "../../client/connect/home.ts";
 import { join } from "../../client/lifecycle/join.ts";
 import { withLink } from "../../client/connect/link.ts";
 import { observeAll } from "../../client/connect/observe.ts";
+import type { ProgramContext } from "./registry.ts";
 import { print } from "./stdio.ts";
 import { requireTty, untilSignalled } from "./tty.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "attach",
   summary: "Join a terminal in person",
   details: "Ctrl-Q leaves, and the terminal goes on. It works inside your own tmux too. The " +
@@ -25,13 +24,15 @@ export const record: CommandRecord = {
   flags: ["readOnly"],
   statuses: ["idle", "running", "awaiting-input", "dead"],
   examples: ["attach build", "attach", "attach web --read-only"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 const LISTED = 20;
 
 export async function perform(
-  { terminal, readOnly, json }: Args,
-  { home }: Context,
+  { terminal, readOnly }: Args,
+  { home, json }: ProgramContext,
 ): Promise<number> {
   const name = terminal ?? await obviousTerminal(home);
   const observe = (): Promise<TerminalState> => withLink(home, name, (link) => link.refresh());

@@ -1,17 +1,10 @@
-import type { CommandRecord } from "../../flags/record.ts";
-import {
-  type Args,
-  type Flag,
-  type FlagName,
-  FLAGS,
-  GLOBAL_FLAGS,
-  spell,
-} from "../../flags/table.ts";
+import type { ArgsOf, CommandRecord } from "../../commands/flags/record.ts";
+import { type FlagName, flagNamed, GLOBAL_FLAGS, spell } from "../../commands/flags/table.ts";
 import { SCHEMA } from "../../client/reply/reply.ts";
-import { allRecords, findCommand } from "./registry.ts";
+import { allRecords, findCommand, type ProgramContext } from "./registry.ts";
 import { print } from "./stdio.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "help",
   summary: "Explain the commands; with --json, as data",
   operands: ["topic"],
@@ -19,7 +12,9 @@ export const record: CommandRecord = {
   flags: [],
   statuses: ["ok"],
   examples: ["help run", "--json help"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 export interface FlagDescription {
   name: string;
@@ -48,7 +43,7 @@ Examples:
   pairmux attach build                         step in as a person`;
 
 export function describeFlag(name: FlagName, record?: CommandRecord): FlagDescription {
-  const { value, help, repeats }: Flag = FLAGS[name];
+  const { value, help, repeats } = flagNamed(name);
   const meaning = record?.meanings?.[name] ?? help;
   return {
     name: `--${spell(name)}`,
@@ -62,7 +57,7 @@ export function describeFlag(name: FlagName, record?: CommandRecord): FlagDescri
 export function describe(record: CommandRecord): CommandDescription {
   const { name, summary, details, statuses, operands, required, flags } = record;
   const words = operands.map((operand, index) => {
-    const word = FLAGS[operand].value + (operand === "terminals" ? "…" : "");
+    const word = flagNamed(operand).value + (operand === "terminals" ? "…" : "");
     return index < required ? word : `[${word}]`;
   });
   return {
@@ -76,7 +71,7 @@ export function describe(record: CommandRecord): CommandDescription {
   };
 }
 
-export async function perform({ topic, json }: Args): Promise<number> {
+export async function perform({ topic }: Args, { json }: ProgramContext): Promise<number> {
   const commands = (topic ? [(await findCommand(topic)).record] : await allRecords()).map(describe);
   const global_flags = GLOBAL_FLAGS.map((flag) => describeFlag(flag));
   const sections = topic ? commandHelp(commands[0]!) : [

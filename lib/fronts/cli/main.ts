@@ -1,15 +1,19 @@
-import { YES } from "../../flags/kinds.ts";
-import { type CommandRecord, resolveArgs, usageError } from "../../flags/record.ts";
-import type { Args, Given } from "../../flags/table.ts";
-import { commandLine } from "../../client/reply/command_line.ts";
-import type { Context } from "../../client/reply/context.ts";
+import { YES } from "../../commands/flags/kinds.ts";
+import {
+  type ArgsOf,
+  type CommandRecord,
+  resolveArgs,
+  usageError,
+} from "../../commands/flags/record.ts";
+import type { Given } from "../../commands/flags/table.ts";
+import { commandLine } from "../../commands/flags/command_line.ts";
 import { type Draft, errorDraft, type SpellCall } from "../../client/reply/reply.ts";
 import { asPairmuxError } from "../../system/errors.ts";
 import { Home, NAME } from "../../client/connect/home.ts";
 import { assign, cliName, split, type Words } from "./argv.ts";
 import { printJson, printJsonStream } from "./print_json.ts";
 import { printText } from "./print_text.ts";
-import { type Command, COMMANDS, findCommand } from "./registry.ts";
+import { type Command, COMMANDS, findCommand, type ProgramContext } from "./registry.ts";
 import { readInput, willExit } from "./stdio.ts";
 
 const EXIT = { error: 1, usage: 2, unfinished: 124, stuck: 125 };
@@ -23,30 +27,31 @@ export async function main(argv: string[]): Promise<number> {
   const socket = setting("socket");
   const spellCall: SpellCall = (call) =>
     commandLine(call, NAME.test(socket ?? "") ? socket : undefined);
-  const show = (draft: Draft, args: Args = {}): Promise<void> =>
+  const show = (draft: Draft, args: ArgsOf<CommandRecord> = {}): Promise<void> =>
     isOn("json")
       ? (args.follow ? printJsonStream : printJson)(draft, spellCall)
       : printText(draft, {
         spellCall,
         raw: !!(args.raw ?? args.cast ?? args.follow),
-        waited: "timeout" in args,
+        waited: args.timeout !== undefined,
       });
   try {
     const [command, rest] = await pickCommand(words, isOn);
     const given = await withInput(command.record, assign(command.record, rest));
-    const args = { ...resolveArgs(command.record, given, cliName), json: isOn("json") };
+    const args = resolveArgs(command.record, given, cliName);
     let home: Home | undefined;
-    const context: Context = {
+    const context: ProgramContext = {
       // On demand, so that `help` and `version` work whatever the state dir is like.
       get home() {
         return home ??= new Home({ socket });
       },
       given,
+      json: isOn("json"),
       complete: args.raw,
     };
     if ("perform" in command) return await command.perform(args, context);
     if (args.follow) (await import("./closed_pipe.ts")).exitWhenUnread();
-    const progress = "timeout" in args && Deno.stderr.isTerminal()
+    const progress = args.timeout !== undefined && Deno.stderr.isTerminal()
       ? new (await import("./progress.ts")).Progress()
       : undefined;
     context.onWaiting = progress && ((link) => progress.follow(link));
@@ -86,7 +91,8 @@ async function withInput(record: CommandRecord, given: Given): Promise<Given> {
   if (given.command === "-") return { ...given, command: await readInput() };
   if (!given.stdin) return given;
   if (given.text !== undefined) throw usageError(record, "give --text or --stdin, not both");
-  return { ...given, text: await readInput() };
+  // A CR and an LF would each press Enter.
+  return { ...given, text: (await readInput()).replaceAll("\r\n", "\n") };
 }
 
 function checkedCode({ status, exit_code, results }: Draft): number {

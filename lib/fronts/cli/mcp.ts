@@ -1,10 +1,9 @@
-import { type CommandRecord, usageError } from "../../flags/record.ts";
-import type { Args } from "../../flags/table.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "../../commands/flags/record.ts";
 import type { Context } from "../../client/reply/context.ts";
 import { Home } from "../../client/connect/home.ts";
 import { print } from "./stdio.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "mcp",
   summary: "Serve the commands as MCP tools, on standard input and output",
   details: "The one action is serve. An MCP client starts it, and it exits when its input " +
@@ -14,7 +13,9 @@ export const record: CommandRecord = {
   flags: [],
   statuses: [],
   examples: ["mcp serve", "--socket review mcp serve"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 export async function perform({ action }: Args, context: Context): Promise<number> {
   if (action !== "serve") throw usageError(record, "the one action of mcp is serve");

@@ -4,16 +4,20 @@ import * as peek from "../../commands/peek.ts";
 import * as run from "../../commands/run.ts";
 import * as send from "../../commands/send.ts";
 import * as wait from "../../commands/wait.ts";
-import { nearest } from "../../flags/nearest.ts";
-import type { CommandRecord } from "../../flags/record.ts";
-import type { Args } from "../../flags/table.ts";
+import { nearest } from "../../commands/flags/nearest.ts";
+import type { ArgsOf, CommandRecord } from "../../commands/flags/record.ts";
 import type { Context } from "../../client/reply/context.ts";
 import { badArgs } from "../../system/errors.ts";
 
 /** A command that takes over the process's output, and gives an exit code in place of a reply. */
 export interface Program {
   record: CommandRecord;
-  perform(args: Args, context: Context): Promise<number>;
+  perform(args: ArgsOf<CommandRecord>, context: ProgramContext): Promise<number>;
+}
+
+export interface ProgramContext extends Context {
+  /** `--json` was given. */
+  json: boolean;
 }
 
 export type Command = Operation | Program;

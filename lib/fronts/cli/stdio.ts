@@ -38,7 +38,7 @@ export function usesColour(stream: { isTerminal(): boolean }): boolean {
   return stream.isTerminal() && !Deno.env.get("NO_COLOR") && Deno.env.get("TERM") !== "dumb";
 }
 
-/** Reads standard input as text, without a BOM and with plain newlines. */
+/** Reads standard input as text, without a BOM. */
 export async function readInput(): Promise<string> {
   const chunks: Uint8Array[] = [];
   const buffer = new Uint8Array(256 * KIB);
@@ -53,10 +53,7 @@ export async function readInput(): Promise<string> {
     chunks.push(buffer.slice(0, count));
   }
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(concat(chunks)).replaceAll(
-      "\r\n",
-      "\n",
-    );
+    return new TextDecoder("utf-8", { fatal: true }).decode(concat(chunks));
   } catch {
     throw badInput("standard input is not UTF-8 text");
   }

@@ -1,13 +1,16 @@
 import type { Operation } from "../../commands/operation.ts";
-import { resolveArgs } from "../../flags/record.ts";
-import type { Given } from "../../flags/table.ts";
-import { commandLine } from "../../client/reply/command_line.ts";
+import { resolveArgs } from "../../commands/flags/record.ts";
+import type { Kind } from "../../commands/flags/kinds.ts";
+import { FLAGS, type Given } from "../../commands/flags/table.ts";
+import { commandLine } from "../../commands/flags/command_line.ts";
 import { collect, type Draft, present, type Reply } from "../../client/reply/reply.ts";
 import { asPairmuxError } from "../../system/errors.ts";
 import { DEFAULT_SOCKET, Home, type HomeOptions } from "../../client/connect/home.ts";
 import type { Cancellable, Duration } from "./options.ts";
 
 type Options = HomeOptions & Cancellable & object;
+
+const DURATION_KINDS: Kind[] = ["duration", "deadline", "quiet"];
 
 /** A number means milliseconds here, where the command line would refuse to guess. */
 export function durationText(duration: Duration): string {
@@ -22,8 +25,9 @@ export async function start(
   complete = false,
 ): Promise<Draft> {
   const given: Given = options;
-  for (const name of ["timeout", "interval", "idle"] as const) {
-    if (given[name] !== undefined) given[name] = durationText(given[name] as Duration);
+  for (const name of record.flags) {
+    const isDuration = DURATION_KINDS.includes(FLAGS[name].kind) && given[name] !== undefined;
+    if (isDuration) given[name] = durationText(given[name] as Duration);
   }
   try {
     signal?.throwIfAborted();

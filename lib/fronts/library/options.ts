@@ -1,10 +1,19 @@
-/** The command line's flags in camel case. docs/reference.md says what each does. */
+/**
+ * The command line's flags in camel case, typed from each command's record. docs/reference.md says
+ * what each does. An option is written out here only for its comment, or if its type differs.
+ */
+import type { OPEN_FLAGS } from "../../commands/flags/table.ts";
+import type { record as log } from "../../commands/log.ts";
+import type { record as open } from "../../commands/new.ts";
+import type { record as peek } from "../../commands/peek.ts";
+import type { record as run } from "../../commands/run.ts";
+import type { record as send } from "../../commands/send.ts";
+import type { record as wait } from "../../commands/wait.ts";
+import type { Options, OptionsOf } from "./flag_types.ts";
 
-/** Milliseconds (`Infinity` for no deadline), or text such as `"1m30s"`. */
-export type Duration = number | string;
+export type { ByteSize, Duration } from "./flag_types.ts";
 
-/** Bytes, or text such as `"64M"`. */
-export type ByteSize = number | string;
+type SetupFlag = (typeof OPEN_FLAGS)[number];
 
 export interface Cancellable {
   /** Ends the call, and never the command that it is about. */
@@ -12,91 +21,41 @@ export interface Cancellable {
 }
 
 /** How a terminal is set up. */
-export interface Setup {
-  cwd?: string;
-  shell?: string;
+export interface Setup extends Options<Exclude<SetupFlag, "env">> {
   env?: Record<string, string>;
-  noRc?: boolean;
   /** Such as `"80x24"`. */
   size?: string;
-  maxJournal?: ByteSize;
   /** Names of variables whose values are masked in everything stored. */
   redact?: string[];
-  record?: boolean;
 }
 
-export interface OpenOptions extends Setup, Cancellable {
-  name?: string;
+export interface OpenOptions
+  extends OptionsOf<typeof open, SetupFlag | "program">, Setup, Cancellable {
   /** A command line to run in place of a shell. */
   cmd?: string;
-  timeout?: Duration;
 }
 
-export interface OutputBounds {
-  head?: number;
-  tail?: number;
-  maxBytes?: ByteSize;
-}
+/** The most output to return: first lines, last lines and bytes. */
+export type OutputBounds = Options<"head" | "tail" | "maxBytes">;
 
-export interface PatternOptions {
-  fixed?: boolean;
-  ignoreCase?: boolean;
-}
+/** How patterns are read: literally, or with case folded. */
+export type PatternOptions = Options<"fixed" | "ignoreCase">;
 
 /** What to wait for. Conditions race, and patterns are RE2. */
-export interface Conditions extends PatternOptions, OutputBounds, Cancellable {
-  idle?: Duration;
-  done?: boolean;
-  pattern?: string | string[];
-  screenText?: string;
-  screenGone?: string;
-  port?: number | string;
-  http?: string;
-  file?: string;
-  probe?: string;
-  interval?: Duration;
-  channel?: string;
-  note?: boolean;
-  human?: boolean;
-  notify?: boolean;
-  timeout?: Duration;
-}
+export interface Conditions extends OptionsOf<typeof wait, "since" | "cmd" | "all">, Cancellable {}
 
-export interface RunOptions extends Conditions {
-  replace?: boolean;
-  nested?: boolean;
-}
+export interface RunOptions extends OptionsOf<typeof run, SetupFlag | "create">, Cancellable {}
 
-export interface SendOptions extends Conditions {
-  text?: string;
-  paste?: boolean;
-  key?: string | string[];
-  click?: [column: number, row: number];
-  scroll?: number;
-  enter?: boolean;
-}
+export interface SendOptions extends OptionsOf<typeof send>, Cancellable {}
 
-export interface WaitOptions extends Conditions {
+export interface WaitOptions extends OptionsOf<typeof wait, "all">, Cancellable {
   /** A reply's `cursor`, `"cmd"` or `"start"`. */
   since?: string;
-  cmd?: number | "last";
 }
 
-export interface PeekOptions extends Cancellable {
-  tail?: number;
-  maxBytes?: ByteSize;
-  since?: string;
-  screen?: boolean;
-  ansi?: boolean;
-  svg?: string;
-}
+export interface PeekOptions extends OptionsOf<typeof peek>, Cancellable {}
 
-export interface LogOptions extends PatternOptions, OutputBounds, Cancellable {
-  cmd?: number | "last";
+export interface LogOptions extends OptionsOf<typeof log, "cmds">, Cancellable {
   /** Such as `"400:460"` or `"400:end"`. */
   range?: string;
-  grep?: string;
-  context?: number;
-  max?: number;
-  follow?: boolean;
 }

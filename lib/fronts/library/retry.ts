@@ -1,4 +1,4 @@
-import { parseValue } from "../../flags/kinds.ts";
+import { parseValue } from "../../commands/flags/kinds.ts";
 import { badArgs, messageOf } from "../../system/errors.ts";
 import { abortable, sleep, within } from "../../system/time.ts";
 import { durationText } from "./call.ts";

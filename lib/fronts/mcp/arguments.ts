@@ -1,7 +1,7 @@
 /** Between a tool's arguments and a record's flags, in both directions. */
-import { commandLine } from "../../client/reply/command_line.ts";
-import { type CommandRecord, unknownFlag, usageError } from "../../flags/record.ts";
-import { type Flag, type FlagName, FLAGS, type Given, spell } from "../../flags/table.ts";
+import { commandLine } from "../../commands/flags/command_line.ts";
+import { type CommandRecord, unknownFlag, usageError } from "../../commands/flags/record.ts";
+import { type Flag, type FlagName, FLAGS, type Given, spell } from "../../commands/flags/table.ts";
 import type { Call } from "../../system/errors.ts";
 import { toolName, TOOLS } from "./tools.ts";
 

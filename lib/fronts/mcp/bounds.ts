@@ -1,5 +1,4 @@
 /** A tool's result lands in a model's context, so none is unbounded, whatever was asked for. */
-import type { Args } from "../../flags/table.ts";
 import type { Draft, TerminalSummary } from "../../client/reply/reply.ts";
 import { DEFAULT_INLINE_BYTES, KIB } from "../../system/limits.ts";
 import { byteLength } from "../../system/text.ts";
@@ -7,7 +6,9 @@ import { byteLength } from "../../system/text.ts";
 const MOST_OUTPUT_BYTES = 256 * KIB;
 
 /** The terminals of one wait share the maximum. */
-export function outputBytes({ maxBytes = DEFAULT_INLINE_BYTES, terminals }: Args): number {
+export function outputBytes(
+  { maxBytes = DEFAULT_INLINE_BYTES, terminals }: { maxBytes?: number; terminals?: string[] },
+): number {
   return Math.min(maxBytes, Math.floor(MOST_OUTPUT_BYTES / (terminals?.length ?? 1)));
 }
 

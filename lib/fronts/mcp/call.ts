@@ -1,5 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { resolveArgs } from "../../flags/record.ts";
+import { resolveArgs } from "../../commands/flags/record.ts";
 import { footer, statusLine, tables } from "../../client/reply/prose.ts";
 import { collect, type Draft, errorDraft, present, type Reply } from "../../client/reply/reply.ts";
 import { asPairmuxError } from "../../system/errors.ts";

@@ -1,7 +1,7 @@
 /** The answer to `tools/list`. An agent pays for it in every conversation, so it is under 8 kB. */
 import type { Tool as Listed } from "@modelcontextprotocol/server";
-import type { Kind } from "../../flags/kinds.ts";
-import { type Flag, type FlagName, FLAGS } from "../../flags/table.ts";
+import type { Kind } from "../../commands/flags/kinds.ts";
+import { type Flag, type FlagName, FLAGS } from "../../commands/flags/table.ts";
 import { argumentName, flagsOf, inToolTerms } from "./arguments.ts";
 import { type Tool, TOOLS } from "./tools.ts";
 

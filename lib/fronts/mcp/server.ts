@@ -3,7 +3,7 @@ import process from "node:process";
 import { PassThrough, Writable } from "node:stream";
 import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import { nearest } from "../../flags/nearest.ts";
+import { nearest } from "../../commands/flags/nearest.ts";
 import { MAX_INPUT_BYTES } from "../../system/limits.ts";
 import { abortable, once, sleep, within } from "../../system/time.ts";
 import { VERSION } from "../../system/version.ts";

@@ -13,8 +13,8 @@ import * as run from "../../commands/run.ts";
 import * as send from "../../commands/send.ts";
 import * as signal from "../../commands/signal.ts";
 import * as wait from "../../commands/wait.ts";
-import { parseDuration } from "../../flags/quantities.ts";
-import type { FlagName } from "../../flags/table.ts";
+import { parseDuration } from "../../commands/flags/quantities.ts";
+import type { FlagName } from "../../commands/flags/table.ts";
 
 export interface Tool extends Operation {
   annotations: ToolAnnotations;

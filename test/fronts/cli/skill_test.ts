@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { assign, cliName, split } from "../../../lib/fronts/cli/argv.ts";
 import { findCommand } from "../../../lib/fronts/cli/registry.ts";
-import { resolveArgs } from "../../../lib/flags/record.ts";
+import { resolveArgs } from "../../../lib/commands/flags/record.ts";
 import { stamped } from "../../../lib/fronts/cli/skill/skill_file.ts";
 import { assertFields, exists, test } from "../../support/sandbox.ts";
 

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
-import { parseDuration } from "../../../lib/flags/quantities.ts";
+import { parseDuration } from "../../../lib/commands/flags/quantities.ts";
 import { connect } from "../../support/mcp.ts";
 import { assertFields, exists, test } from "../../support/sandbox.ts";
 

@@ -1,13 +1,12 @@
 import { grammarOf, SHELLS } from "./grammar.ts";
 import { completionScript } from "./scripts.ts";
-import { type CommandRecord, usageError } from "../../../flags/record.ts";
-import type { Args } from "../../../flags/table.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "../../../commands/flags/record.ts";
 import type { Context } from "../../../client/reply/context.ts";
 import type { Draft } from "../../../client/reply/reply.ts";
 import { basename } from "../../../vendor/path.js";
 import { allRecords } from "../registry.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "completions",
   summary: "Print the completion script for bash, zsh or fish",
   details: 'In bash, or in zsh after compinit: eval "$(pairmux completions bash)", with that ' +
@@ -19,10 +18,12 @@ export const record: CommandRecord = {
   meanings: { shell: "bash, zsh or fish" },
   statuses: ["ok"],
   examples: ["completions bash", "completions fish > ~/.config/fish/completions/pairmux.fish"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 export async function operate(args: Args, context: Context): Promise<Draft> {
-  const asked = basename(args.shell!).toLowerCase();
+  const asked = basename(args.shell).toLowerCase();
   if (asked === "terminals") {
     return { status: "ok", output: context.home.terminalNames().join("\n") };
   }

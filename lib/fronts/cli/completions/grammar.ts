@@ -1,6 +1,12 @@
 /** What may be typed where, from the records. Each shell's script is a rendering of this. */
-import type { CommandRecord } from "../../../flags/record.ts";
-import { type Flag, type FlagName, FLAGS, GLOBAL_FLAGS, spell } from "../../../flags/table.ts";
+import type { CommandRecord } from "../../../commands/flags/record.ts";
+import {
+  type Flag,
+  type FlagName,
+  FLAGS,
+  GLOBAL_FLAGS,
+  spell,
+} from "../../../commands/flags/table.ts";
 
 /** What to offer for a value: things to look up, or these words, which may be none. */
 export type Offer = "terminals" | "files" | "folders" | string[];

@@ -1,12 +1,11 @@
 import { Dashboard } from "./dashboard.ts";
-import type { CommandRecord } from "../../../flags/record.ts";
-import type { Args } from "../../../flags/table.ts";
+import type { ArgsOf, CommandRecord } from "../../../commands/flags/record.ts";
 import type { Context } from "../../../client/reply/context.ts";
 import { Fleet } from "../../../client/connect/fleet.ts";
 import { usesColour } from "../stdio.ts";
 import { requireTty, untilSignalled } from "../tty.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "watch",
   summary: "Show a live dashboard of every terminal",
   details: "Each has its status, command, age and last lines, and those awaiting input stand " +
@@ -18,7 +17,9 @@ export const record: CommandRecord = {
   meanings: { readOnly: "Enter attaches without typing" },
   statuses: [],
   examples: ["watch"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 export async function perform({ readOnly }: Args, { home }: Context): Promise<number> {
   requireTty("watch", { command: "events" });

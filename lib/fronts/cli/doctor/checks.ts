@@ -1,5 +1,5 @@
 import type { TerminalState } from "../../../protocol/state.ts";
-import { commandLine } from "../../../client/reply/command_line.ts";
+import { commandLine } from "../../../commands/flags/command_line.ts";
 import { chooseShell } from "../../../shell/choose.ts";
 import { messageOf } from "../../../system/errors.ts";
 import { findProgram, writePrivate } from "../../../system/files.ts";

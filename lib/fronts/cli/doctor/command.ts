@@ -1,13 +1,12 @@
 import { checkRecorders, checkServer, checkShell, checkStateDir, checkTmux } from "./checks.ts";
 import { examine, type Finding } from "./finding.ts";
 import { checkRoundTrip } from "./round_trip.ts";
-import type { CommandRecord } from "../../../flags/record.ts";
-import type { Args } from "../../../flags/table.ts";
+import type { ArgsOf, CommandRecord } from "../../../commands/flags/record.ts";
 import type { Context } from "../../../client/reply/context.ts";
 import type { Draft } from "../../../client/reply/reply.ts";
 import { escapeControls } from "../../../system/text.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "doctor",
   summary: "Check that pairmux can work here, and say how to fix what fails",
   details: "It checks tmux, the shell, the state dir and the live terminals, runs one command in " +
@@ -18,7 +17,9 @@ export const record: CommandRecord = {
   flags: [],
   statuses: ["ok"],
   examples: ["doctor", "doctor --json"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 export async function operate(_args: Args, context: Context): Promise<Draft> {
   const [tmux, shell, state] = [

@@ -1,13 +1,14 @@
 import * as create from "../../../commands/new.ts";
 import type { Operation } from "../../../commands/operation.ts";
 import * as run from "../../../commands/run.ts";
-import { resolveArgs } from "../../../flags/record.ts";
-import type { Given } from "../../../flags/table.ts";
+import { resolveArgs } from "../../../commands/flags/record.ts";
+import type { Given } from "../../../commands/flags/table.ts";
 import { stty } from "../../../system/tty_modes.ts";
 import type { TerminalState } from "../../../protocol/state.ts";
 import type { Context } from "../../../client/reply/context.ts";
 import type { Draft } from "../../../client/reply/reply.ts";
 import { targetOf } from "../../../system/descriptors.ts";
+import { PairmuxError } from "../../../system/errors.ts";
 import { readProc } from "../../../system/processes.ts";
 import { randomId } from "../../../system/text.ts";
 import { poll, within } from "../../../system/time.ts";
@@ -51,9 +52,13 @@ async function roundTrip(home: Home, signal: AbortSignal): Promise<Verdict> {
     fix: "mend the shell's rc file, or pass --no-rc to new",
   });
   const startedAt = Date.now();
-  const opened = await call(create, { name: NAME, cwd: "/", timeout: "8s" })
-    .catch((error) => error.code === "E_DEAD" ? rcFault(error.message) : Promise.reject(error));
-  if ("result" in opened) return opened;
+  let opened: Draft;
+  try {
+    opened = await call(create, { name: NAME, cwd: "/", timeout: "8s" });
+  } catch (error) {
+    if (error instanceof PairmuxError && error.code === "E_DEAD") return rcFault(error.message);
+    throw error;
+  }
   if (opened.prompt) return rcFault(`the shell's rc file asks: ${opened.prompt.text}`);
   if (opened.status !== "created") return rcFault("the shell did not reach its prompt in 8s");
 

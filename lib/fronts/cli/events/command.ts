@@ -1,15 +1,14 @@
 import { EVENT_KINDS, type EventDraft, eventsOf } from "./events.ts";
-import { nearest } from "../../../flags/nearest.ts";
-import { type CommandRecord, usageError } from "../../../flags/record.ts";
-import type { Args } from "../../../flags/table.ts";
-import { commandLine } from "../../../client/reply/command_line.ts";
+import { nearest } from "../../../commands/flags/nearest.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "../../../commands/flags/record.ts";
+import { commandLine } from "../../../commands/flags/command_line.ts";
 import type { Context } from "../../../client/reply/context.ts";
 import { present } from "../../../client/reply/reply.ts";
 import { within } from "../../../system/time.ts";
 import { exitWhenUnread } from "../closed_pipe.ts";
 import { print } from "../stdio.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "events",
   summary: "Stream what happens in every terminal, as JSON lines",
   details: "The first line is a snapshot, which lists the terminals. --status leaves it out " +
@@ -25,7 +24,9 @@ export const record: CommandRecord = {
   defaults: { timeout: "none" },
   statuses: [...EVENT_KINDS],
   examples: ["events", "events --status awaiting-input,died", "events --status finished --max 1"],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 export async function perform(
   { status: kinds = [...EVENT_KINDS], max = Infinity, timeout }: Args,
@@ -33,7 +34,7 @@ export async function perform(
 ): Promise<number> {
   requireKnown(kinds);
   exitWhenUnread();
-  await within(timeout!, async (signal) => {
+  await within(timeout, async (signal) => {
     for await (const event of eventsOf(home, signal)) {
       if (!kinds.includes(event.event)) continue;
       print(lineFor(event));

@@ -1,13 +1,12 @@
 import { dirname } from "../../../vendor/path.js";
-import { type CommandRecord, usageError } from "../../../flags/record.ts";
-import type { Args } from "../../../flags/table.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "../../../commands/flags/record.ts";
 import type { Draft } from "../../../client/reply/reply.ts";
 import { stamped, type Standing, standingOf } from "./skill_file.ts";
 import { skillPaths } from "./targets.ts";
 import { messageOf, PairmuxError } from "../../../system/errors.ts";
 import { unlessMissing } from "../../../system/files.ts";
 
-export const record: CommandRecord = {
+export const record = {
   name: "skill",
   summary: "Install the skill that teaches an agent to use pairmux",
   details: "The one action is install. It writes pairmux/SKILL.md under ~/.claude/skills for " +
@@ -24,7 +23,9 @@ export const record: CommandRecord = {
     "skill install --target codex --dry-run",
     "skill install --target .claude/skills",
   ],
-};
+} satisfies CommandRecord;
+
+type Args = ArgsOf<typeof record>;
 
 const OUTCOMES: Record<Standing, string> = {
   missing: "installed",

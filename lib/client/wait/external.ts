@@ -1,68 +1,70 @@
 /** Conditions that need no terminal: ports, URLs, files, probes and channels. */
 import type { ArmedWait } from "../channel/channel.ts";
-import type { Args } from "../../flags/table.ts";
 import type { ReadyBefore } from "../../protocol/state.ts";
 import { badArgs } from "../../system/errors.ts";
 import { KIB } from "../../system/limits.ts";
 import { byteLength } from "../../system/text.ts";
 import { Changes, sleep, within } from "../../system/time.ts";
 import type { Home } from "../connect/home.ts";
+import type { WaitOptions } from "./options.ts";
 import { probe } from "./probe.ts";
 import { fileReadiness, httpReadiness, portReadiness, type Readiness } from "./readiness.ts";
-import type { Outcome } from "./scope.ts";
+import type { CheckResult } from "./check.ts";
 
 const PROBE_INTERVAL_MS = 200;
 const SAMPLE_BEFORE_MS = 1000;
 const POLL_MS = { min: 10, max: 250 };
 
-export class Outside {
+export class ExternalConditions {
   /** What was ready before the input went in. */
-  held: ReadyBefore = {};
-  readonly #things: Readiness[];
+  readyBefore: ReadyBefore = {};
+  readonly #targets: Readiness[];
   readonly #deadline: number;
   #channel: ArmedWait | undefined;
 
-  constructor(readonly args: Args) {
-    const { port, http, file } = args;
-    this.#deadline = Date.now() + (args.timeout ?? Infinity);
-    if (args.probe !== undefined && (!args.probe.trim() || byteLength(args.probe) > 64 * KIB)) {
+  constructor(readonly options: WaitOptions) {
+    const { port, http, file } = options;
+    this.#deadline = Date.now() + options.timeout;
+    if (
+      options.probe !== undefined && (!options.probe.trim() || byteLength(options.probe) > 64 * KIB)
+    ) {
       throw badArgs("--probe needs a command, of at most 64 KiB");
     }
-    if ([args.probe, file].some((text) => text?.includes("\0"))) {
+    if ([options.probe, file].some((text) => text?.includes("\0"))) {
       throw badArgs("neither --probe nor --file can hold a NUL");
     }
-    this.#things = [
+    this.#targets = [
       port && portReadiness(port),
       http && httpReadiness(http),
       file && fileReadiness(file),
     ]
-      .filter((thing) => typeof thing === "object");
+      .filter((target) => typeof target === "object");
   }
 
-  get heldBefore(): boolean {
-    return this.#things.some(({ key }) => key in this.held);
+  get wasReadyBefore(): boolean {
+    return this.#targets.some(({ key }) => key in this.readyBefore);
   }
 
   async arm(home: Home, signal: AbortSignal): Promise<void> {
-    if (!this.args.channel) return;
+    if (!this.options.channel) return;
     const { Channel } = await import("../channel/channel.ts");
-    this.#channel = await new Channel(home, this.args.channel).arm(signal, this.#deadline);
+    this.#channel = await new Channel(home, this.options.channel).arm(signal, this.#deadline);
   }
 
   /** Notes what is ready already, so that it isn't taken for the work of the input to come. */
   async sampleBefore(signal?: AbortSignal): Promise<ReadyBefore> {
-    await Promise.all(this.#things.map(async ({ key, sample }) => {
+    await Promise.all(this.#targets.map(async ({ key, sample }) => {
       const fingerprint = await within(SAMPLE_BEFORE_MS, sample, signal);
-      if (fingerprint !== undefined) this.held[key] = fingerprint;
+      if (fingerprint !== undefined) this.readyBefore[key] = fingerprint;
     }));
-    return this.held;
+    return this.readyBefore;
   }
 
-  /** @param succeeded Whether the watched command has, after which nothing counts as stale. */
-  contenders(succeeded: () => boolean): ((signal: AbortSignal) => Promise<Outcome>)[] {
-    const { probe: command, interval } = this.args;
-    const contenders = this.#things.map((thing) => (signal: AbortSignal) =>
-      this.#untilReady(thing, { succeeded, signal })
+  /** @param succeeded Whether the watched command has exited 0. After that, what was ready before it counts too. */
+  contenders(succeeded: () => boolean): ((signal: AbortSignal) => Promise<CheckResult>)[] {
+    const { probe: command, interval } = this.options;
+    const contenders = this.#targets.map((target) => (signal: AbortSignal) =>
+      this.#untilReady(target, { succeeded, signal })
     );
     if (command) {
       contenders.push(async (signal) => {
@@ -78,10 +80,10 @@ export class Outside {
   async #untilReady(
     { key, sample, watch }: Readiness,
     { succeeded, signal }: { succeeded: () => boolean; signal: AbortSignal },
-  ): Promise<Outcome> {
+  ): Promise<CheckResult> {
     const started = Date.now();
     const hints = new Changes();
-    let stale: string | undefined = this.held[key];
+    let stale: string | undefined = this.readyBefore[key];
     let stopWatching: (() => void) | undefined;
     try {
       while (true) {
@@ -91,7 +93,7 @@ export class Outside {
         else if (fingerprint !== stale || trusted) return { status: "ready" };
         stopWatching ??= watch?.(() => hints.notify());
         const backOff = Math.min(POLL_MS.max, Math.max(POLL_MS.min, (Date.now() - started) / 10));
-        await hints.next(signal, this.args.interval || backOff);
+        await hints.next(signal, this.options.interval || backOff);
       }
     } finally {
       stopWatching?.();

@@ -1,9 +1,7 @@
-import { spell } from "../../flags/table.ts";
+import { spell } from "./table.ts";
+import { PLACEHOLDER } from "../../client/reply/status.ts";
 import { quoteIfNeeded } from "../../shell/quote.ts";
 import type { Call } from "../../system/errors.ts";
-
-/** Stands for the command that the reader has yet to choose. */
-export const PLACEHOLDER = "...";
 
 const OPERANDS = ["terminal", "command", "topic"];
 

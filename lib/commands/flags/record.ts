@@ -1,7 +1,7 @@
-import { badArgs, type Call, messageOf, type PairmuxError } from "../system/errors.ts";
+import { badArgs, type Call, messageOf, type PairmuxError } from "../../system/errors.ts";
 import { parseValue } from "./kinds.ts";
 import { nearest } from "./nearest.ts";
-import { type Args, type Flag, type FlagName, FLAGS, type Given } from "./table.ts";
+import { type Flag, type FlagName, FLAGS, type FlagValue, type Given } from "./table.ts";
 
 /** Everything that is declared about a command. */
 export interface CommandRecord {
@@ -10,8 +10,8 @@ export interface CommandRecord {
   /** What the summary leaves out, for `help COMMAND` and the reference. */
   details?: string;
   /** Given by position on the command line. The first `required` of them must be. */
-  operands: FlagName[];
-  required: number;
+  operands: [] | [FlagName] | [FlagName, FlagName];
+  required: 0 | 1 | 2;
   flags: FlagName[];
   /** Flags whose meaning here is not the table's. */
   meanings?: Partial<Record<FlagName, string>>;
@@ -21,6 +21,17 @@ export interface CommandRecord {
   examples: string[];
 }
 
+/** A command's parsed arguments. A required operand, or a flag with a default, is always there. */
+export type ArgsOf<R extends CommandRecord> =
+  & { [Name in R["operands"][number] | R["flags"][number]]?: FlagValue<Name> }
+  & { [Name in (RequiredOperands<R> | Defaulted<R>) & FlagName]: FlagValue<Name> };
+
+type RequiredOperands<R extends CommandRecord> = R["required"] extends 2 ? R["operands"][number]
+  : R["required"] extends 1 ? R["operands"][0]
+  : never;
+
+type Defaulted<R> = R extends { defaults: infer Defaults } ? keyof Defaults : never;
+
 /** How a front names a flag or operand in a message. */
 export type Naming = (name: string, record: CommandRecord) => string;
 
@@ -29,7 +40,7 @@ export function usageError(
   message: string,
   hint: Call | string = { command: "help", args: { topic: name } },
 ): PairmuxError {
-  const takesInput = operands.includes("command") || flags.includes("text");
+  const takesInput = [...operands, ...flags].some((one) => one === "command" || one === "text");
   return badArgs(message, hint).with({ delivery: takesInput ? "not-delivered" : undefined });
 }
 
@@ -41,7 +52,11 @@ export function unknownFlag(record: CommandRecord, typed: string, known: string[
 }
 
 /** Checks and parses what a front was given. Every front's input goes through here. */
-export function resolveArgs(record: CommandRecord, given: Given, naming: Naming): Args {
+export function resolveArgs<R extends CommandRecord>(
+  record: R,
+  given: Given,
+  naming: Naming,
+): ArgsOf<R> {
   const names: string[] = [...record.operands, ...record.flags];
   const args: Record<string, unknown> = {};
   const present = Object.entries(given).filter(([, value]) =>
@@ -71,7 +86,7 @@ export function resolveArgs(record: CommandRecord, given: Given, naming: Naming)
   }
   const missing = record.operands.slice(0, record.required).find((name) => !(name in args));
   if (missing) throw usageError(record, `${record.name} needs ${naming(missing, record)}`);
-  return args;
+  return args as ArgsOf<R>;
 }
 
 function joined({ kind }: Flag, value: unknown): unknown {

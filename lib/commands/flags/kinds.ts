@@ -1,14 +1,14 @@
 /** How each kind of value is read. Each parser throws an `Error` that says what is expected. */
-import { keyBytes } from "../protocol/keys.ts";
-import type { Size } from "../protocol/state.ts";
+import { keyBytes } from "../../protocol/keys.ts";
+import type { Size } from "../../protocol/state.ts";
 import {
   MAX_INPUT_BYTES,
   MAX_NOTE_BYTES,
   MAX_PATTERN_BYTES,
   MIN_JOURNAL_BYTES,
-} from "../system/limits.ts";
-import { byteLength } from "../system/text.ts";
-import { NAME, NAME_RULE } from "../client/connect/home.ts";
+} from "../../system/limits.ts";
+import { byteLength } from "../../system/text.ts";
+import { NAME, NAME_RULE } from "../../client/connect/home.ts";
 import { parseDuration, parseRange, parseSize, parseWhole } from "./quantities.ts";
 
 function limited(text: string, bytes: number, limit: string): string {
@@ -65,7 +65,7 @@ function isWord(text: string, word: string): boolean {
 }
 
 const PARSERS = {
-  switch(text: string): boolean {
+  switch: (text: string): boolean => {
     const word = text.toLowerCase();
     if (!YES.includes(word) && !NO.includes(word)) throw new Error("it is true or false");
     return YES.includes(word);
@@ -88,11 +88,11 @@ const PARSERS = {
   duration: parseDuration,
   deadline: (text: string): number => isWord(text, "none") ? Infinity : parseDuration(text),
   quiet: (text: string): number => parseDuration(/^\s*[\d.]+\s*$/.test(text) ? `${text}ms` : text),
-  bytes(text: string): number {
+  bytes: (text: string): number => {
     if (parseSize(text) < 4) throw new Error("it must be at least 4 bytes, to fit a character");
     return parseSize(text);
   },
-  cap(text: string): number {
+  cap: (text: string): number => {
     const bytes = parseSize(text);
     if (bytes > 0 && bytes < MIN_JOURNAL_BYTES) {
       throw new Error("the least is 64KiB, or 0 for no cap");
@@ -100,11 +100,11 @@ const PARSERS = {
     return bytes;
   },
   range: parseRange,
-  screen(text: string): Size {
+  screen: (text: string): Size => {
     const [columns, rows] = pair(text, /[x×*]/i, "COLSxROWS, such as 80x24");
     return { columns: parseWhole(columns, 10, 1000), rows: parseWhole(rows, 2, 1000) };
   },
-  cell(text: string): [number, number] {
+  cell: (text: string): [number, number] => {
     const [column, row] = pair(text, /,/, "COL,ROW, such as 10,3");
     return [parseWhole(column, 1), parseWhole(row, 1)];
   },

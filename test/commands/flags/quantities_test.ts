@@ -1,5 +1,5 @@
 import { assertEquals, assertThrows } from "@std/assert";
-import { parseDuration, parseSize } from "../../../lib/flags/quantities.ts";
+import { parseDuration, parseSize } from "../../../lib/commands/flags/quantities.ts";
 
 Deno.test("durations are Go's, with days, in any case", () => {
   const cases = { "500ms": 500, "1.5s": 1500, "1m30s": 90_000, "1H": 3_600_000, "2d": 172_800_000 };

@@ -1,0 +1,41 @@
+import type { Prompt } from "../../protocol/state.ts";
+import { hasBackgroundJob } from "../lifecycle/members.ts";
+import type { Check } from "./check.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
+
+/** The recorder delays a line printed at the prompt, so a job's last one arrives after it has gone. */
+const LAST_LINE_MS = 250;
+const JOB_POLL_MS = { least: 50, most: 2000 };
+
+/** Ends a wait that could only time out: the watched command has failed, asks for input or is over. */
+export function watchedCommandCheck(terminal: TerminalWait): Check {
+  const { watched, wait: { conditions } } = terminal;
+  // A port may still open after the command has succeeded. Text can't come once nothing runs.
+  const needsText = conditions.every(({ subject }) => subject === "text");
+  const isExpected = ({ kind }: Prompt): boolean =>
+    conditions.some(({ expectsPrompts }) =>
+      expectsPrompts === "all" || expectsPrompts?.includes(kind)
+    );
+  const { reported } = terminal.initial;
+  let nextLook = 0;
+  let jobsGoneAt: number | undefined;
+  return (state) => {
+    const { prompt, question } = state;
+    const asks = terminal.isRunning(state, watched) || state.phase === "starting";
+    if (asks && prompt?.certain && question!.id > reported.prompt) {
+      return isExpected(prompt) ? undefined : { status: "awaiting-input" };
+    }
+    const command = terminal.ended(state, watched);
+    if (!command) return undefined;
+    if (command.exitCode !== 0) return { status: "done", command };
+    if (!needsText) return undefined;
+    if (jobsGoneAt === undefined && terminal.reached(nextLook)) {
+      const age = Date.now() - command.startedAt - command.durationMs!;
+      nextLook = Date.now() + Math.min(JOB_POLL_MS.most, Math.max(JOB_POLL_MS.least, age / 4));
+      if (hasBackgroundJob({ folder: terminal.link.folder, state })) terminal.reached(nextLook);
+      else jobsGoneAt = Date.now();
+    }
+    const over = jobsGoneAt !== undefined && terminal.reached(jobsGoneAt + LAST_LINE_MS);
+    return over ? { status: "done", command } : undefined;
+  };
+}
