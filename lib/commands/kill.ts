@@ -34,17 +34,18 @@ export async function operate({ terminals: names, all }: Args, { home }: Context
   const everyone = withTrueParents(storedStates(home, skipped));
   const { inside } = home;
   const roots = named ?? everyone.filter(({ parent }) => !inside || parent === inside);
-  const doomed = withChildren(roots, everyone).filter(({ name }) => named || name !== inside);
+  const targets = withChildren(roots, everyone).filter(({ name }) => named || name !== inside);
 
   // Our own terminal may be among them, and its hang-up must not stop the job half done.
   const carryOn = (): void => {};
   if (inside) Deno.addSignalListener("SIGHUP", carryOn);
-  const survivors = await terminate(home, doomed)
+  const survivors = await terminate(home, targets)
     .finally(() => inside && Deno.removeSignalListener("SIGHUP", carryOn));
 
   const killed = await Promise.all(
-    doomed.filter(({ name, phase }) => phase !== "dead" || names?.includes(name)).map((state) => {
-      // Signals end a recorder of any protocol, and its files then tell the rest.
+    targets.filter(({ name, phase }) => phase !== "dead" || names?.includes(name)).map((state) => {
+      // The protocol is hidden from the link, which would refuse a newer one. The recorder was
+      // ended by signals, so only its files are read.
       const link = new Link(home, state.name, { ...state, protocol: 0 });
       return link.refresh().finally(() => link.close());
     }),

@@ -62,11 +62,12 @@ function requirePrunable(home: Home, state: TerminalState): void {
   const busy = (fault: string): PairmuxError =>
     new PairmuxError("E_BUSY", `terminal "${name}" ${fault}`, callOn(name, "kill"));
   if (phase !== "dead") throw busy("is alive; only a dead one can be pruned");
-  // Its files are all that `kill` has to find the processes by.
+  // `kill` finds processes by the terminal's files, so deleting those would leave the shell running
+  // for good.
   if (processes.shell?.started && isAlive(processes.shell) && isAlive(processes.pane)) {
     throw busy("has lost its recorder, but its shell still runs; kill it first");
   }
-  // This throws on a newer format.
+  // Called for its error: a journal of a newer format must not be deleted.
   listSegments(`${home.terminalFolder(name)}/journal`);
 }
 

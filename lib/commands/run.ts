@@ -53,8 +53,8 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
     }
     const target = link;
     return await wait.whileArmed(async () => {
-      const held = await wait.external?.sampleBefore(context.signal);
-      const id = await deliver(target, ["run", { command, nested, held }], wait);
+      const readyBefore = await wait.external?.sampleBefore(context.signal);
+      const id = await deliver(target, ["run", { command, nested, held: readyBefore }], wait);
       delivered = true;
       return awaitReply(wait, [TerminalWait.ofCommand(wait, { link: target, id })]);
     });

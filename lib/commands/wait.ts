@@ -90,7 +90,9 @@ function waitOn(
   return new TerminalWait(wait, { link, origin: "wait", start, watched, doneId });
 }
 
-/** The running command, or the latest if nobody has had its result. A nested one comes first. */
+/**
+ * The running command, or the latest if no reply has given its result. A nested one comes first.
+ */
 function watchedByDefault({ running, last, reported, phase }: TerminalState): number | undefined {
   const unreported = last && last.id !== reported.command && phase !== "dead" ? last.id : 0;
   return Math.max(running.at(-1)?.id ?? 0, unreported) || undefined;

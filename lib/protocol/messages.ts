@@ -13,7 +13,10 @@ export interface Input {
   /** Wheel steps: down if positive. */
   scroll?: number;
   enter?: boolean;
-  /** A pattern is armed, so it is worth a process to learn whether the tty will echo. */
+  /**
+   * A pattern is waiting, and must not match the echo. The recorder then runs `stty` to learn
+   * whether there will be one.
+   */
   watched?: boolean;
 }
 
@@ -42,7 +45,7 @@ export interface Operations {
   screen: [{ ansi?: boolean }, string];
   resize: [Size, null];
   note: [{ text: string }, null];
-  /** Records what a reply has told, so that no later wait tells it again. */
+  /** Records what a reply has reported, so that no later wait reports it again. */
   report: [Partial<TerminalState["reported"]>, null];
   /** Claims the unread notes. */
   takeNotes: [Record<never, never>, string[]];
@@ -81,7 +84,7 @@ export interface RecorderSpec {
   nonce: string;
   /** The tmux program, and the arguments that pick our server. */
   tmux: string[];
-  /** One or the other. */
+  /** Exactly one of `shell` and `program` is set. */
   shell?: ShellKind;
   program?: string;
   parent?: string;

@@ -95,7 +95,7 @@ export interface TerminalState {
   gaps: Gap[];
   /** Every unread note, after a few that were read. */
   notes: Note[];
-  /** The latest of each that a reply has given. */
+  /** The id of the latest of each that a reply has reported, so that no wait reports it twice. */
   reported: { command: number; prompt: number; note: number; answer: number };
   /** The latest question that a program asked. It is open while `prompt` is set. */
   question?: {

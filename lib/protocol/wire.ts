@@ -55,7 +55,7 @@ export class Wire<Incoming, Outgoing> {
 
   /**
    * Resolves once written. A write fails only when the other end has gone, which `receive` reports
-   * after it has read that end's last words.
+   * after it has read all that the other end sent.
    */
   send(message: Outgoing): Promise<void> {
     const bytes = encode(JSON.stringify(message) + "\n");

@@ -63,6 +63,7 @@ export function messageOf(error: unknown): string {
 export function asPairmuxError(error: unknown): PairmuxError {
   if (error instanceof PairmuxError) return error;
   const message = messageOf(error);
+  // Deno has no one class for OS errors, so its wording is all that there is to go by.
   if (!message.includes("os error")) {
     return new PairmuxError("E_INTERNAL", message, { command: "doctor" });
   }

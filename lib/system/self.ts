@@ -26,9 +26,12 @@ function denoPath(): string {
   );
 }
 
-/** The command line of the pairmux program, which as a library we are not. */
+/**
+ * The command line that starts pairmux. When this is a library, that is not the running program.
+ */
 export function selfCommand(): string[] {
-  // The build names the entry so: Deno 1.41, which CI compiles with, has no other tell.
+  // The build gives its entry this name, because Deno 1.41 has no other way to tell that it is
+  // compiled.
   if (Deno.mainModule.endsWith("/compiled.js")) return [Deno.execPath()];
   if (import.meta.url.endsWith(".js")) {
     return [denoPath(), ...DENO_FLAGS, ...BUNDLE_FLAGS, fromFileUrl(Deno.mainModule)];

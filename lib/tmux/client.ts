@@ -10,7 +10,10 @@ export const SERVER_VARIABLES = [
   ...["LANG", "LC_ALL", "LC_CTYPE", "LOCPATH", "DENO_DIR", "XDG_CACHE_HOME"],
 ];
 
-/** Marks the server and its helpers, which serve every terminal and so belong to none. */
+/**
+ * Set for the server and its helpers. They serve every terminal, so `kill` must not take them for
+ * one's processes.
+ */
 export const SERVER_MARKER = "PAIRMUX_SERVER";
 
 /** The failures that callers act on, and tmux's wording of each, which is all that tells them apart. */

@@ -13,7 +13,7 @@ export function paneTarget(terminal: string): string {
   return `${sessionTarget(terminal)}:{start}.{top-left}`;
 }
 
-/** Abbreviated, as the full name is an alias that refuses. */
+/** The command is abbreviated, because our server has its full name aliased to a refusal. */
 export function killSession(terminal: string): string[] {
   return ["kill-sess", "-t", sessionTarget(terminal)];
 }

@@ -26,7 +26,8 @@ export class ServerHold {
 
   private constructor([program, ...args]: string[]) {
     const session = `~hold-${randomId(8)}`;
-    // For when the client is killed along with us.
+    // The session ends with this process. Otherwise it would stay for ever if the client were
+    // killed too.
     const whileWeLive = `while kill -0 ${Deno.pid} && PATH=$PATH:/usr/bin:/bin sleep 3; do :; done`;
     const commands = [
       ["new-session", "-d", "-s", session, whileWeLive],
@@ -52,9 +53,10 @@ export class ServerHold {
     // A server that is just exiting turns a client away.
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       const hold = new ServerHold(await startingCommand(place, signal));
-      const held = await abortable(hold.#confirm(), signal).catch(() => false);
-      if (held) return hold;
-      // A stopped server has opened nothing, and would not let the client go.
+      const isConfirmed = await abortable(hold.#confirm(), signal).catch(() => false);
+      if (isConfirmed) return hold;
+      // A stopped server has no session to close, and waiting for its client would only delay the
+      // reply.
       await hold.release(signal.aborted && serverIsStopped(place) ? 0 : RELEASE_MS);
       await sleep(20, signal);
     }

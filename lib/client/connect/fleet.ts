@@ -63,7 +63,7 @@ export class Fleet {
         if (this.#links.get(name) !== link) return;
         this.onState(link.state);
         this.changes.notify();
-        // Its name may have been opened again already.
+        // A new terminal may already have taken the name, and would otherwise be missed.
         if (link.dead) queueMicrotask(() => this.#scan());
       });
       const joined = link.refresh({ subscribe: this.subscribe }).catch(() => {})

@@ -4,7 +4,7 @@ import { byteLength, checksum, encode } from "../../system/text.ts";
 import { isAbsolute } from "../../vendor/path.js";
 
 export const DEFAULT_SOCKET = "default";
-/** Patterns that every call meets have no `i` flag, whose first use takes 0.3 ms. */
+/** Written without the `i` flag, whose first use would cost every call 0.3 ms. */
 export const NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
 export const NAME_RULE = "1 to 64 letters, digits, _ . or -, starting with a letter or digit";
 

@@ -36,7 +36,9 @@ export class Link {
   state: TerminalState;
   /** Fires whenever `state` is replaced, or an answer arrives. */
   readonly changes = new Changes();
-  /** Counts the states that came unasked. */
+  /**
+   * Counts the states that were pushed or read from the file, and were not answers to a request.
+   */
   updates = 0;
   /** Why the last attempt to connect failed. */
   trouble: string | undefined;
@@ -81,7 +83,9 @@ export class Link {
     const { changes } = this;
     const settled = (): boolean => this.#answers.has(id) || !this.#active;
     try {
-      // Connecting never blocks. A first timer is slow to make, so that is done while the recorder works.
+      // Two waits, because a process's first timer is slow to make: it is made only once the
+      // request has gone out, while the recorder works. Connecting never blocks, so it needs no
+      // timer.
       await changes.until(() => settled() || Boolean(this.#wire ?? this.trouble), Infinity, signal);
       await changes.until(settled, patienceMs, signal);
     } finally {
@@ -110,7 +114,7 @@ export class Link {
   async close(): Promise<void> {
     this.#closed = true;
     await this.#unsent;
-    // Its read then fails by itself. A short call saves half a millisecond by not staying for that.
+    // Closing makes the pending read fail. Waiting for that would cost a call half a millisecond.
     if (this.#wire) return this.#wire.close();
     this.changes.notify();
     await this.changes.until(() => !this.#active, Infinity);
@@ -159,7 +163,8 @@ export class Link {
   #onRefused(error: unknown): void {
     this.trouble = messageOf(error);
     const denied = error instanceof Deno.errors.PermissionDenied;
-    // In this order, so that a recorder that has just left has also left its last words.
+    // The file is read second. Otherwise a recorder could write its final state and exit between
+    // the two, and be taken for one that crashed.
     const alive = denied || hasRecorder(this.state);
     this.#readFile();
     if (!alive) this.state = asDead(this.state);

@@ -2,7 +2,9 @@ import { type TerminalState, unreadNotes } from "../../protocol/state.ts";
 import { attempt, PRIVATE_FILE, sizeOf } from "../../system/files.ts";
 import { ask, type Link } from "./link.ts";
 
-/** With no recorder to ask, whoever makes this file has delivered a dead terminal's notes. */
+/**
+ * A dead terminal has no recorder to hand out its notes, so whoever creates this file gets them.
+ */
 function receipt(folder: string, { id }: TerminalState): string {
   return `${folder}/notes-read-${id}`;
 }

@@ -4,11 +4,11 @@ import type { Home } from "./home.ts";
 import { Link } from "./link.ts";
 import { hasRecorder, type Skipped, storedStates } from "./stored_state.ts";
 
-/** Keeps a long list of terminals within the limit on open files. */
+/** Terminals are read this many at a time, or a long list would exceed the limit on open files. */
 const AT_ONCE = 128;
 
 /**
- * Every terminal's state. Only those that may be asking for input need their recorder's word.
+ * Every terminal's state. A recorder is asked only if its terminal may be waiting for input.
  * @param skipped Gets the terminals that can't be read.
  */
 export async function observeAll(

@@ -25,7 +25,7 @@ export async function interrupt(
   const input = { keys: ["C-c"], token: randomId(10), startBy: Date.now() + PATIENCE_MS };
   const sent = await link.request("send", input, { signal, patienceMs: PATIENCE_MS })
     .catch(() => signal?.throwIfAborted());
-  // Without the recorder's word, the foreground job may no longer be the one that was meant.
+  // If the recorder hasn't answered, the state is old, and a signal could hit a later command.
   if (!sent || await stopsAfter("SIGINT") || nested) return;
   const { pane, shell } = link.state.processes;
   for (const step of ["SIGTERM", "SIGKILL"] as const) {

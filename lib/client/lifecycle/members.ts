@@ -9,7 +9,7 @@ import {
 import { SERVER_MARKER } from "../../tmux/client.ts";
 import { fingerprint } from "../connect/home.ts";
 
-/** The file-lock limit that marks a terminal's processes. It is far above any that anyone sets. */
+/** A file-lock limit that identifies a terminal's processes. It is too high to limit anything. */
 export function markerFor(folder: string): number {
   return 2 ** 52 + fingerprint(folder);
 }
@@ -21,12 +21,12 @@ export interface Membership {
 
 /**
  * Every process that these terminals started. A daemon leaves the session and the family, and may
- * clear or overwrite its environment, so a limit that it inherits marks it as well. No test here
- * rests on a pid alone, which could have been reused.
+ * clear or overwrite its environment, so it is also known by a limit that it inherits. No test
+ * here rests on a pid alone, which could have been reused.
  *
- * @param unmarked Remembers who bears no mark, which saves a repeated search most of its reading.
+ * @param nonMembers Filled in, so that a repeated search need not read those processes again.
  */
-export function membersOf(terminals: Membership[], unmarked = new Set<string>()): ProcessInfo[] {
+export function membersOf(terminals: Membership[], nonMembers = new Set<string>()): ProcessInfo[] {
   const processes = allProcesses();
   const sessions = new Set(
     terminals.map(({ state }) => state.processes.pane).filter(({ pid, started }) =>
@@ -35,7 +35,7 @@ export function membersOf(terminals: Membership[], unmarked = new Set<string>())
   );
   const markers = new Set(terminals.map(({ folder }) => String(markerFor(folder))));
   const variables = new Set(terminals.map(({ folder }) => `PAIRMUX_INSIDE=${folder}`));
-  const isMarked = (pid: number): boolean => {
+  const hasMarker = (pid: number): boolean => {
     const limit = /^Max file locks +(\d+)/m.exec(readProc(`${pid}/limits`) ?? "")?.[1] ?? "";
     const environment = environmentOf(pid);
     if (environment.includes(`${SERVER_MARKER}=1`)) return false;
@@ -43,8 +43,8 @@ export function membersOf(terminals: Membership[], unmarked = new Set<string>())
   };
   return withDescendants(processes, ({ pid, session, started }) => {
     const key = `${pid}:${started}`;
-    if (sessions.has(session) || !unmarked.has(key) && isMarked(pid)) return true;
-    unmarked.add(key);
+    if (sessions.has(session) || !nonMembers.has(key) && hasMarker(pid)) return true;
+    nonMembers.add(key);
     return false;
   }).filter(({ pid }) => pid !== Deno.pid);
 }

@@ -47,15 +47,16 @@ export async function openTerminal(
   home: Home,
   { name, signal, ...options }: OpenOptions & { name: string; signal: AbortSignal },
 ): Promise<Link> {
-  const plan = planFor(options);
-  // Before the first folder is made. Later it is asked only of a server that has to be started.
+  const setup = checkedSetup(options);
+  // The version is checked on first use, so that too old a tmux leaves no folders behind. Checking
+  // on every call would cost a process, so after that it is checked only when a server starts.
   const program = findTmux();
   if (!sizeOf(home.folder)) await requireTmuxVersion(program, signal);
   home.create();
   listSegments(`${home.terminalFolder(name)}/journal`);
   await requireFree(home, name, signal);
   const tmux = await startingCommand(home, signal);
-  const spec = writePlan(home, name, plan);
+  const spec = writeSetup(home, name, setup);
   let pane: number;
   try {
     pane = await startSession(home, { spec, tmux, signal });
@@ -66,10 +67,10 @@ export async function openTerminal(
   return await linkTo(home, { spec, pane, signal });
 }
 
-type Plan = ReturnType<typeof planFor>;
+type Setup = ReturnType<typeof checkedSetup>;
 
 /** Checks every option before anything is made. */
-function planFor(options: OpenOptions): OpenOptions & {
+function checkedSetup(options: OpenOptions): OpenOptions & {
   cwd: string;
   environment: Record<string, string>;
   secrets: string[];
@@ -109,8 +110,8 @@ export function workingDirectory(given: string | undefined): string {
   }
 }
 
-function writePlan(home: Home, name: string, plan: Plan): RecorderSpec {
-  const { cwd, chosen, program, environment } = plan;
+function writeSetup(home: Home, name: string, setup: Setup): RecorderSpec {
+  const { cwd, chosen, program, environment } = setup;
   const id = randomId(8);
   const spec: RecorderSpec = {
     name,
@@ -124,15 +125,15 @@ function writePlan(home: Home, name: string, plan: Plan): RecorderSpec {
     program: program?.slice(0, 8 * KIB),
     parent: home.inside === name ? undefined : home.inside,
     cwd,
-    size: plan.size ?? DEFAULT_SIZE,
-    maxJournal: plan.maxJournal ?? DEFAULT_JOURNAL_BYTES,
-    record: plan.record,
-    secrets: plan.secrets,
+    size: setup.size ?? DEFAULT_SIZE,
+    maxJournal: setup.maxJournal ?? DEFAULT_JOURNAL_BYTES,
+    record: setup.record,
+    secrets: setup.secrets,
     ignoredEvidence: Deno.env.get("PAIRMUX_IGNORE_EVIDENCE")?.split(",") ?? [],
   };
   const startup = program
     ? programStartup(chosen, { line: program, cwd, path: environment.PATH })
-    : shellStartup(chosen, { ...spec, rc: plan.noRc ? "none" : "user", environment });
+    : shellStartup(chosen, { ...spec, rc: setup.noRc ? "none" : "user", environment });
   Object.assign(environment, {
     PAIRMUX_STATE_DIR: home.stateDir,
     PAIRMUX_SOCKET: home.socket,

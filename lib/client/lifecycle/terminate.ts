@@ -18,23 +18,23 @@ export async function terminate(home: Home, states: TerminalState[]): Promise<Pr
   const terminals = states.map((state) => ({ folder: home.terminalFolder(state.name), state }));
   const panes = states.map(({ processes }) => processes.pane).filter(isAlive);
   const shells = states.flatMap(({ processes }) => processes.shell ?? []).filter(isAlive);
-  const frame = new Set([...panes, ...shells].map(({ pid }) => pid));
+  const panesAndShells = new Set([...panes, ...shells].map(({ pid }) => pid));
   const signalled = new Map<number, ProcessInfo>();
-  const unmarked = new Set<string>();
+  const nonMembers = new Set<string>();
 
   /** Signals each member once, also those born meanwhile, until none is left or time is up. */
   const sweep = (signal: Deno.Signal, graceMs: number, spared: Set<number>): Promise<unknown> => {
-    const told = new Set<number>();
+    const sentTo = new Set<number>();
     return within(graceMs, (deadline) =>
       poll(() => {
         // A member that was known only by its parent is still one when that parent has gone.
         const remembered = [...signalled.values()].filter(isAlive);
-        if (remembered.some(({ pid }) => told.has(pid)) && signal !== "SIGKILL") return false;
-        const left = [...remembered, ...membersOf(terminals, unmarked)].filter(({ pid }) =>
+        if (remembered.some(({ pid }) => sentTo.has(pid)) && signal !== "SIGKILL") return false;
+        const left = [...remembered, ...membersOf(terminals, nonMembers)].filter(({ pid }) =>
           !spared.has(pid)
         );
-        for (const process of left.filter(({ pid }) => !told.has(pid))) {
-          told.add(process.pid);
+        for (const process of left.filter(({ pid }) => !sentTo.has(pid))) {
+          sentTo.add(process.pid);
           signalled.set(process.pid, process);
           if (signalProcess(process, signal)) signalProcess(process, "SIGCONT");
         }
@@ -42,10 +42,11 @@ export async function terminate(home: Home, states: TerminalState[]): Promise<Pr
       }, { signal: deadline }));
   };
 
-  // The wrapper then reports no exit code, and a stopped shell can't go on to its next command.
+  // Done first. Otherwise the pane's wrapper would report the kill as the shell's own exit code,
+  // and the shell would start its next command as soon as this one died.
   for (const pane of panes) signalProcess(pane, "SIGTERM");
   for (const shell of shells) signalProcess(shell, "SIGSTOP");
-  await sweep("SIGTERM", TERM_GRACE_MS, frame);
+  await sweep("SIGTERM", TERM_GRACE_MS, panesAndShells);
   const wrappers = new Set(panes.map(({ pid }) => pid));
   await sweep("SIGHUP", HANGUP_GRACE_MS, wrappers);
   await sweep("SIGKILL", KILL_GRACE_MS, wrappers);
@@ -55,7 +56,7 @@ export async function terminate(home: Home, states: TerminalState[]): Promise<Pr
   return [...signalled.values()].filter(isAlive);
 }
 
-/** Sees the recorders out. Normally each leaves by itself, on its shell's exit. */
+/** Waits for the recorders to exit, as each does when its pane closes, and kills any that stay. */
 async function closePanes(home: Home, states: TerminalState[]): Promise<void> {
   const gone = (ms: number): Promise<unknown> =>
     within(ms, (signal) => poll(() => !states.some(hasRecorder), { signal }));
@@ -78,7 +79,7 @@ async function closeLeftSessions(home: Home, states: TerminalState[]): Promise<v
   const listed = await askTmux(home, ["list-panes", "-aF", "#{session_name} #{pane_pipe}"]);
   const panes = new Set(listed.split("\n"));
   for (const { name } of states) {
-    // A pane with a pipe is the name's next terminal.
+    // A pane with a pipe belongs to a new terminal of the same name, which must not be killed.
     const has = (piped: number): boolean => panes.has(`${sessionName(name)} ${piped}`);
     if (has(0) && !has(1)) await askTmux(home, killSession(name));
   }

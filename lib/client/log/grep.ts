@@ -125,7 +125,7 @@ export class Grep {
       for (let back = before; back > 0; back--) {
         at = this.#printContext(bytes, at, lines + 1 - back);
       }
-      this.#mark(++lines);
+      this.#beginLine(++lines);
       this.output.add(lines, COLON, bytes, start, at = hits[index + 1]!);
       at++;
       this.#owed = context;
@@ -136,12 +136,12 @@ export class Grep {
   /** Returns where the next line starts. */
   #printContext(bytes: Uint8Array, start: number, number: number): number {
     const end = bytes.indexOf(NEWLINE, start);
-    this.#mark(number);
+    this.#beginLine(number);
     this.output.add(number, DASH, bytes, start, end);
     return end + 1;
   }
 
-  #mark(number: number): void {
+  #beginLine(number: number): void {
     if (this.options.context > 0 && this.#printed > 0 && number > this.#printed + 1) {
       this.output.addBreak();
     }

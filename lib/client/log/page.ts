@@ -24,14 +24,14 @@ export interface PageOptions extends OutputLimits {
 
 type Page = Output & Pick<Draft, "next">;
 
-/** A head and a tail together are held in memory. */
-const MOST_HELD = 64 * MIB;
+/** A head and a tail together are read into memory, and not streamed, so they need a limit. */
+const MAX_BYTES_IN_MEMORY = 64 * MIB;
 
 export function page(view: View, selection: Selection, options: PageOptions): Page {
   const { span, command, whole } = selection;
   const { head, tail, maxBytes } = options;
   if (head !== undefined && tail !== undefined) {
-    const bounds = { head, tail, maxBytes: maxBytes ?? MOST_HELD };
+    const bounds = { head, tail, maxBytes: maxBytes ?? MAX_BYTES_IN_MEMORY };
     const ends = outputOf(view, span, { bounds, command, getFull: whole });
     const between = { first: span.from.lines + head + 1, last: span.to.lines - tail };
     const hasMiddle = ends.truncated && between.first <= between.last;

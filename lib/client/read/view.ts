@@ -101,7 +101,8 @@ export class View {
 
   #take(state: TerminalState): void {
     this.state = state;
-    // Only a recorder's own word is sure to be current, and a dead one's files may have been cut.
+    // A state from the file may be behind the journal, and a crash may have cut a dead terminal's
+    // journal short. In both cases `state.end` would be wrong, so the journal is measured.
     this.settled = state.fromFile || state.phase === "dead" ? this.journal.end() : state.end;
     this.#pending = state.pending ? encode(state.pending + "\n") : NOTHING;
     this.end = {

@@ -4,7 +4,7 @@ import type { TerminalWait } from "./terminal_wait.ts";
 /** Keys sent to the shell's prompt get this long to start a command or to end the shell. */
 const KEYS_MS = 150;
 
-/** `--done`: the command ends or asks for input. With none to watch, the next to start does. */
+/** `--done`: the command ends or asks for input. If none is watched, it means the next to start. */
 export function doneCheck(terminal: TerminalWait): Check {
   const id = terminal.doneId ?? terminal.watched;
   const startedNone = terminal.origin === "send" && id === undefined;

@@ -78,7 +78,10 @@ function patternCheck(terminal: TerminalWait, patterns: Pattern[]): Check {
   };
 }
 
-/** `^port 80$` matches `port 8080` while that is on its way, and must not be believed at once. */
+/**
+ * Whether the match relies on the end of a line that is still being printed. `^port 80$` would
+ * otherwise match `port 8080` halfway through.
+ */
 async function restsOnUnfinishedEnd(hit: Hit, { view, pacer }: Search): Promise<boolean> {
   if (hit.end < view.settled.offset || hit.end < view.end.offset - 1) return false;
   for (const next of ["_", "\x01"]) {
@@ -151,7 +154,8 @@ function matchOf({ pattern, start }: Hit, view: View): Match {
 /** Just past the hit, so that the next wait sees every later line and not this one. */
 function past({ end }: Hit, { view, watched }: { view: View; watched?: number }): Cursor {
   const { offset } = view.settled;
-  // The command that printed the line is the one at the cursor, though it may have ended since.
+  // The cursor names the command that printed the line, even if it has ended. Otherwise a wait that
+  // goes on from here would miss that command's failure.
   const printer = watched === undefined ? undefined : view.command(watched);
   const printed = printer && printer.start.offset <= end && end < (printer.end?.offset ?? 0);
   const command = printed ? watched : undefined;

@@ -61,7 +61,7 @@ function hasUnreportedAnswer({ question, reported, running, last }: TerminalStat
     question.command >= (running[0]?.id ?? last?.id ?? 0);
 }
 
-/** The id of the question that the person is to answer, or has while nobody was looking. */
+/** The question that the person is to answer. They may have done so before this wait began. */
 function awaitedQuestion({ question, prompt, reported }: TerminalState): number {
   // `prompt` would be no guide here: it is unset for a moment at each key that they type.
   if (!question || question.answeredAt !== undefined) return (question?.id ?? 0) + 1;

@@ -119,7 +119,8 @@ async function connect(
       if (connection.localAddr.port !== port) return connection;
       connection.close();
     } catch {
-      // Deno leaks a socket that connects just as it is cancelled, so a quick one is let finish.
+      // Deno leaks a socket that connects just as it is cancelled, so it first gets a moment to
+      // finish.
       const closed = connecting.then((late) => late.close(), () => {});
       await within(QUICK_CONNECT_MS, (signal) => abortable(closed, signal));
       cancel.abort();

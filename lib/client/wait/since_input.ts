@@ -16,7 +16,8 @@ export function sinceInput(terminal: TerminalWait, outcome: Outcome): Output {
   const lines = outcome.status === "timeout" ? PROGRESS_LINES : RESULT_LINES;
   const bounds = boundsFor(options, { ...lines, complete: context.complete });
   const whole = outputOf(view, span, { bounds });
-  // A cut excerpt keeps its headers, as does the `log --range` that completes it.
+  // A cut excerpt keeps its headers, or it would not fit together with the `log --range` that it
+  // suggests.
   if (!terminal.batch || whole.truncated) return whole;
   const body = withoutHeaders(view, span);
   if (!bounds) return { ...whole, body };

@@ -5,7 +5,8 @@ import { print } from "./stdio.ts";
 /** Prints a reply as one line. A body goes out as it is read, inside the `output` string. */
 export async function printJson(draft: Draft, spellCall: SpellCall): Promise<void> {
   const whole = (): string => JSON.stringify(present(draft, spellCall));
-  // Around a stand-in for the output, the line splits into what goes before it and what after.
+  // The reply is serialised with a placeholder for the output, and split there, so that the body
+  // can be streamed between the halves.
   const around = (): string[] => {
     const line = JSON.stringify(present({ ...draft, output: "\0" }, spellCall));
     const at = line.indexOf('"output":"\\u0000"') + '"output":"'.length;

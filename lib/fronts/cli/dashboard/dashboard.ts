@@ -93,7 +93,8 @@ export class Dashboard {
         if (action !== "attach") this.#select(action);
         else {
           await this.#attach(signal);
-          // Whatever followed the Enter was meant for that terminal.
+          // Keys typed after the Enter were meant for the terminal, and must not act on the
+          // dashboard.
           break;
         }
       }

@@ -19,7 +19,7 @@ export interface Card {
   tail(): string[];
 }
 
-export interface Scene {
+export interface DashboardState {
   cards: Card[];
   /** Indexes into `cards`: the selected one, and the first in view in the previous frame. */
   selected: number;
@@ -38,15 +38,15 @@ export interface Frame {
 }
 
 export const MOST_TAIL_LINES = 12;
-/** Past these, dead terminals go below the fold rather than squeeze the live ones. */
+/** Room is kept for this many dead terminals. Any more would squeeze the live ones. */
 const DEAD_IN_VIEW = 3;
 const STATUS_COLUMNS = "awaiting-input".length;
 
 const BOLD = "1", DIM = "2", RED = "31", GREEN = "32", YELLOW = "33", MAGENTA = "35", CYAN = "36";
 const ALERT = "30;43";
 
-export function render(scene: Scene): Frame {
-  const { cards, selected, size: { columns, rows: height }, styled } = scene;
+export function render(dashboard: DashboardState): Frame {
+  const { cards, selected, size: { columns, rows: height }, styled } = dashboard;
   // In a tiny window the terminals come first, then the title, then the keys.
   const margin = height >= 16 ? [[]] : [];
   const above: Piece[][] = height >= 3 ? [title(cards), ...margin] : [];
@@ -56,7 +56,7 @@ export function render(scene: Scene): Frame {
   const top = Math.max(
     0,
     selected - count + 1,
-    Math.min(scene.top, selected, cards.length - count),
+    Math.min(dashboard.top, selected, cards.length - count),
   );
   const shown = cards.slice(top, top + count);
   const longestName = cards.reduce((most, card) => Math.max(most, widthOf(labelOf(card))), 0);
@@ -64,14 +64,14 @@ export function render(scene: Scene): Frame {
   const body: Piece[][] = cards.length === 0
     ? [[["  No terminals yet. pairmux new opens one.", DIM]]]
     : shown.flatMap((card, index) => [
-      heading(card, { ...scene, nameColumns, isSelected: top + index === selected }),
+      heading(card, { ...dashboard, nameColumns, isSelected: top + index === selected }),
       ...details(card, each - 1),
     ]);
   const position = shown.length < cards.length ? `${selected + 1}/${cards.length}` : "";
   const rows = [
     ...above,
     ...Array.from({ length: room }, (_, row) => body[row] ?? []),
-    footer(scene.message, position),
+    footer(dashboard.message, position),
   ];
   return { rows: rows.slice(0, height).map((row) => line(row, { columns, styled })), top };
 }
@@ -93,7 +93,7 @@ function title(cards: Card[]): Piece[] {
   const having = (status: Status): Card[] => cards.filter((card) => card.status === status);
   const counts = (["running", "idle", "dead"] as const).filter((status) => having(status).length)
     .map((status) => `${having(status).length} ${status}`);
-  // By name, since they may be out of view.
+  // The waiting terminals are named, since their cards may be scrolled out of view.
   const waiting = having("awaiting-input").map(({ name }) => name).join(", ");
   const alert: Piece[] = waiting ? [[` waiting: ${waiting} `, ALERT], ["  "]] : [];
   return [[" pairmux  ", BOLD], ...alert, [counts.join(" · "), DIM]];
@@ -105,7 +105,10 @@ function labelOf({ name, depth }: Card): string {
 
 function heading(
   card: Card,
-  { nameColumns, isSelected, now, size }: Scene & { nameColumns: number; isSelected: boolean },
+  { nameColumns, isSelected, now, size }: DashboardState & {
+    nameColumns: number;
+    isSelected: boolean;
+  },
 ): Piece[] {
   const { status, exitCode, command, since } = card;
   const waits = status === "awaiting-input";

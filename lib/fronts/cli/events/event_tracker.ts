@@ -24,7 +24,7 @@ type Told = Command & { text?: string };
  * Turns one name's successive states into events. A recorder skips states for a slow listener, so
  * commands come from the journal's index, which has them all.
  */
-export class Chronicle {
+export class EventTracker {
   #state: TerminalState | undefined;
   /** Commands whose start has been told and whose end has not, outermost first. */
   #open: Told[];
