@@ -1,5 +1,6 @@
 /** How this program was started, and so how to start it again. */
 import { fromFileUrl } from "../vendor/path.js";
+import { variable } from "./environment.ts";
 import { PairmuxError } from "./errors.ts";
 import { attempt, findProgram } from "./files.ts";
 import v8Flags from "./v8_flags.txt" with { type: "text" };
@@ -18,7 +19,7 @@ function denoPath(): string {
     return Deno.execPath();
   }
   const found = findProgram(fromFileUrl(new URL("deno", Deno.mainModule)), undefined) ??
-    findProgram("deno", Deno.env.get("PATH"));
+    findProgram("deno", variable("PATH"));
   if (found) return found;
   throw new PairmuxError(
     "E_STATE",
@@ -38,13 +39,4 @@ export function selfCommand(): string[] {
   }
   const root = fromFileUrl(new URL("../..", import.meta.url));
   return [denoPath(), ...DENO_FLAGS, "--config", `${root}deno.json`, `${root}main.ts`];
-}
-
-/** The caller's environment, as it was before our launcher set things for Deno. */
-export function callersEnvironment(): Record<string, string> {
-  const { PAIRMUX_LAUNCHER_VARS: added = "", PAIRMUX_NODE_OPTIONS: nodeOptions, ...environment } =
-    Deno.env.toObject();
-  for (const name of added.split(" ")) delete environment[name];
-  if (nodeOptions !== undefined) environment.NODE_OPTIONS = nodeOptions;
-  return environment;
 }

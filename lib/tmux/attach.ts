@@ -1,5 +1,6 @@
 /** Puts the caller's tty on a terminal's tmux session. */
 import { targetOf } from "../system/descriptors.ts";
+import { passableEnvironment } from "../system/environment.ts";
 import { badArgs, PairmuxError } from "../system/errors.ts";
 import { attempt } from "../system/files.ts";
 import { decode } from "../system/text.ts";
@@ -19,7 +20,7 @@ const COMMON_TERM = "xterm-256color";
 
 /** Resolves when the person has left, or the terminal has ended. */
 export async function attachClient(name: string, options: AttachOptions): Promise<void> {
-  const { TMUX: _theirOwn, ...env } = Deno.env.toObject();
+  const { TMUX: _theirOwn, ...env } = passableEnvironment();
   let complaint = await runClient(name, { ...options, env });
   if (/terminal|terminfo/.test(complaint)) {
     complaint = await runClient(name, { ...options, env: { ...env, TERM: COMMON_TERM } });

@@ -1,3 +1,4 @@
+import { variable } from "../system/environment.ts";
 import { messageOf, PairmuxError } from "../system/errors.ts";
 import { findProgram } from "../system/files.ts";
 import { type Finished, runProgram } from "../system/subprocess.ts";
@@ -46,7 +47,7 @@ export function tmuxFault(error: unknown): TmuxFault | undefined {
 
 export function findTmux(): string {
   const named = Deno.env.get("PAIRMUX_TMUX");
-  const program = findProgram(named || "tmux", Deno.env.get("PATH"));
+  const program = findProgram(named || "tmux", variable("PATH"));
   if (program) return program;
   const cause = named
     ? `PAIRMUX_TMUX names "${named}", which is not a program`
@@ -57,7 +58,7 @@ export function findTmux(): string {
 export function serverEnvironment(): Record<string, string> {
   const environment: Record<string, string> = { [SERVER_MARKER]: "1" };
   for (const name of SERVER_VARIABLES) {
-    const value = Deno.env.get(name);
+    const value = variable(name);
     if (value !== undefined) environment[name] = value;
   }
   return environment;

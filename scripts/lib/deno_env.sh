@@ -17,3 +17,22 @@ if [ -n "${NODE_OPTIONS-}" ]; then
   export PAIRMUX_NODE_OPTIONS="$NODE_OPTIONS"
   unset NODE_OPTIONS
 fi
+# dash drops a variable whose name is no identifier, such as a.b or an exported bash function, but
+# the kernel still has it. Copying takes a millisecond, so only calls that may open a terminal do it.
+for _pairmux_word; do
+  case $_pairmux_word in new | --create | --create=* | mcp) ;; *) continue ;; esac
+  [ -r /proc/self/environ ] || break
+  # The shell itself opens the file, which reads as empty once its process has run another program.
+  {
+    _pairmux_parts=$(LC_ALL=C command -p grep -azv '^[A-Za-z_][A-Za-z0-9_]*=' |
+      command -p base64 -w 100000)
+  } 2>/dev/null </proc/self/environ
+  # In parts, as Linux limits each variable to 128 KiB.
+  _pairmux_count=0
+  for _pairmux_part in $_pairmux_parts; do
+    _pairmux_count=$((_pairmux_count + 1))
+    export "PAIRMUX_DROPPED_$_pairmux_count=$_pairmux_part"
+    PAIRMUX_LAUNCHER_VARS="$PAIRMUX_LAUNCHER_VARS PAIRMUX_DROPPED_$_pairmux_count"
+  done
+  break
+done

@@ -1,8 +1,9 @@
+import { toBytes } from "../../system/byte_strings.ts";
+import { callersEnvironment } from "../../system/environment.ts";
 import { badArgs } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
 import { MAX_REDACTED_BYTES } from "../../system/limits.ts";
-import { callersEnvironment } from "../../system/self.ts";
-import { byteLength } from "../../system/text.ts";
+import { byteLength, decode } from "../../system/text.ts";
 
 /** These describe the caller's terminal, or are our own plumbing in it. */
 const NOT_INHERITED =
@@ -38,7 +39,9 @@ export function terminalEnvironment(settings: string[]): Record<string, string> 
 /** The values of the variables given to `--redact`. */
 export function secretsOf(names: string[], environment: Record<string, string>): string[] {
   const secrets = names.map((name) => {
-    if (Object.hasOwn(environment, name) && environment[name]!.trim()) return environment[name]!;
+    const value = Object.hasOwn(environment, name) ? environment[name]! : "";
+    // As the shaper would show it, if it isn't UTF-8.
+    if (value.trim()) return decode(toBytes(value));
     // What was given may be the secret itself, so only something shaped like a name is repeated.
     const which = /^[A-Z_][A-Z0-9_]*$/.test(name) ? name : "the one given";
     throw badArgs(`--redact takes the name of a variable that is set, and ${which} is not`);

@@ -5,7 +5,9 @@ import launch from "../../shell/launch.sh" with { type: "text" };
 import { quote } from "../../shell/quote.ts";
 import type { Startup } from "../../shell/startup.ts";
 import supervise from "../../shell/supervise.sh" with { type: "text" };
-import { makeFolder, writePrivate } from "../../system/files.ts";
+import { toBytes } from "../../system/byte_strings.ts";
+import { variable } from "../../system/environment.ts";
+import { makeFolder, PRIVATE_FILE } from "../../system/files.ts";
 import { selfCommand } from "../../system/self.ts";
 import { SERVER_MARKER, SERVER_VARIABLES } from "../../tmux/client.ts";
 import { sessionTarget } from "../../tmux/names.ts";
@@ -44,7 +46,9 @@ export function writeRunFiles(
     launch: launchScript(spec, startup, variables),
     supervise: superviseScript(spec),
   };
-  for (const [name, text] of Object.entries(files)) writePrivate(`${runDir}/${name}`, text);
+  for (const [name, text] of Object.entries(files)) {
+    Deno.writeFileSync(`${runDir}/${name}`, toBytes(text), { mode: PRIVATE_FILE });
+  }
 }
 
 function launchScript(
@@ -54,24 +58,34 @@ function launchScript(
 ): string {
   const all = Object.entries(variables);
   const isPlain = ([name]: [string, string]): boolean => /^[A-Za-z_]\w*$/.test(name);
-  // sh can't set a name such as `a.b` or an exported bash function's, but `env -S` can copy to it.
-  const odd = all.filter((entry) => !isPlain(entry) && /^\w[\w.%+:@,/-]*$/.test(entry[0]));
-  const copies = odd.map((_, index) => `-u _PM${index}`)
-    .concat(odd.map(([name], index) => `${name}=\${_PM${index}}`)).join(" ");
-  const withOdd = `if /usr/bin/env -S '/bin/sh -c :' 2>/dev/null; then\n` +
-    exports(odd.map(([, value], index) => [`_PM${index}`, value])) +
-    `exec /usr/bin/env -S ${quote(copies)} ${words(command)}\nfi\n`;
   return `dir=${quote(runDir)} nonce=${nonce} marker=${markerFor(folder)}\nstart() {\n` +
     `cd ${quote(cwd)} || exit\numask ${Deno.umask().toString(8)}\n` +
     `unset OLDPWD ${SERVER_MARKER} ${SERVER_VARIABLES.join(" ")}\n` +
     (quiet ? "exec >/dev/null\n" : "") +
-    `{\n${exports(all.filter(isPlain))}} 2>/dev/null\n${odd.length > 0 ? withOdd : ""}` +
+    `{\n${exports(all.filter(isPlain))}} 2>/dev/null\n` +
+    execWithOddNames(command, all.filter((entry) => !isPlain(entry))) +
     `exec ${words(command)}\n}\n${launch}`;
+}
+
+/**
+ * sh can't set a name such as `a.b` or an exported bash function's, but `env -S` can copy a variable
+ * to it, which keeps the value out of its argv. Where `env` has no `-S`, the script goes on.
+ */
+function execWithOddNames(command: string[], variables: [name: string, value: string][]): string {
+  // env would take such a program for one more variable.
+  if (variables.length === 0 || command[0]!.includes("=")) return "";
+  const unsets = variables.map((_, index) => `-u _PM${index}`);
+  const copies = variables.map(([name], index) =>
+    `'${name.replace(/['\\]/g, "\\$&")}'=\${_PM${index}}`
+  );
+  return `if /usr/bin/env -S '/bin/sh -c :' 2>/dev/null; then\n` +
+    exports(variables.map(([, value], index) => [`_PM${index}`, value])) +
+    `exec /usr/bin/env -S ${quote([...unsets, "--", ...copies].join(" "))} ${words(command)}\nfi\n`;
 }
 
 function superviseScript(spec: RecorderSpec): string {
   const variables = RECORDER_VARIABLES.flatMap((name): [string, string][] => {
-    const value = Deno.env.get(name);
+    const value = variable(name);
     return value === undefined ? [] : [[name, value]];
   });
   return exports([

@@ -1,3 +1,4 @@
+import { variable } from "../../system/environment.ts";
 import { findProgram } from "../../system/files.ts";
 import { runProgram } from "../../system/subprocess.ts";
 import { abortable, within } from "../../system/time.ts";
@@ -36,7 +37,7 @@ async function ring(home: Home, message: string, signal: AbortSignal): Promise<v
 }
 
 async function notifyDesktop(message: string, signal: AbortSignal): Promise<void> {
-  const path = Deno.env.get("PATH");
+  const path = variable("PATH");
   const notifySend = findProgram("notify-send", path);
   const program = notifySend ?? findProgram("osascript", path);
   if (!program) return;

@@ -1,4 +1,4 @@
-import { callersEnvironment } from "../../system/self.ts";
+import { passableEnvironment } from "../../system/environment.ts";
 import { randomId } from "../../system/text.ts";
 import { abortable } from "../../system/time.ts";
 import wrapper from "./probe.sh" with { type: "text" };
@@ -10,7 +10,7 @@ import wrapper from "./probe.sh" with { type: "text" };
 export async function probe(command: string, signal: AbortSignal): Promise<boolean> {
   const child = new Deno.Command("/bin/sh", {
     args: ["-c", wrapper, "pairmux-probe", randomId(12)],
-    env: { ...callersEnvironment(), PAIRMUX_PROBE: command },
+    env: { ...passableEnvironment(), PAIRMUX_PROBE: command },
     clearEnv: true,
     stdin: "piped",
     stdout: "null",

@@ -1,6 +1,7 @@
 import type { TerminalState } from "../../../protocol/state.ts";
 import { commandLine } from "../../../commands/flags/command_line.ts";
 import { chooseShell } from "../../../shell/choose.ts";
+import { variable } from "../../../system/environment.ts";
 import { messageOf } from "../../../system/errors.ts";
 import { findProgram, writePrivate } from "../../../system/files.ts";
 import { KIB } from "../../../system/limits.ts";
@@ -29,7 +30,7 @@ export const checkTmux: Check = async (_context, signal) => {
 };
 
 export const checkShell: Check = () => {
-  const [preferred, path] = [Deno.env.get("SHELL"), Deno.env.get("PATH")];
+  const [preferred, path] = [Deno.env.get("SHELL"), variable("PATH")];
   const { kind, command } = chooseShell(undefined, { preferred, path });
   const detail = `${command.join(" ")}, by ${kind === "sh" ? "sentinel" : "hooks"}`;
   if (!preferred || findProgram(preferred, path) === command[0]) return { result: "ok", detail };
