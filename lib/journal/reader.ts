@@ -5,6 +5,7 @@ import { concat, NEWLINE } from "../system/text.ts";
 import { type Command, CommandIndex, type CommandText } from "./command_index.ts";
 import { indexedPosition } from "./line_index.ts";
 import { lastIndexWhere, listSegments, type Position, type Segment } from "./segment.ts";
+import { splitsOf } from "./split_index.ts";
 
 const BLOCK_BYTES = 256 * KIB;
 const COUNTING_BLOCK_BYTES = 48 * KIB;
@@ -22,6 +23,7 @@ export class JournalReader {
   segments: Segment[];
   #text: { segment: Segment; file: Deno.FsFile | undefined } | undefined;
   #commands: CommandIndex | undefined;
+  readonly #splits = new Map<Segment, Position[]>();
 
   constructor(readonly folder: string) {
     this.segments = listSegments(folder);
@@ -31,6 +33,7 @@ export class JournalReader {
   refresh(newest: number): void {
     this.#commands?.close();
     this.#commands = undefined;
+    this.#splits.clear();
     if (this.segments.at(-1)?.offset !== newest) this.segments = listSegments(this.folder);
   }
 
@@ -116,6 +119,15 @@ export class JournalReader {
       holes.push([this.locateIn(segment, next), { offset: next.offset, lines: next.lines }]);
     }
     return holes;
+  }
+
+  /** Where a long line goes on, for each split whose newline lies between two offsets. */
+  splits(from: number, to: number): Position[] {
+    return this.#pieces(from, to).flatMap(([segment, start, end]) => {
+      const splits = this.#splits.get(segment) ?? splitsOf(segment);
+      this.#splits.set(segment, splits);
+      return splits.filter(({ offset }) => start < offset && offset <= end);
+    });
   }
 
   isHeader(offset: number): boolean {

@@ -6,6 +6,7 @@ import { encodeLineEntry, LINE_INDEX_STRIDE } from "./line_index.ts";
 import { JournalReader } from "./reader.ts";
 import type { Position, Segment } from "./segment.ts";
 import type { Slot } from "./segment_writer.ts";
+import { SPLIT_BYTES, splitsOf } from "./split_index.ts";
 
 export interface OpenCommand {
   command: Command;
@@ -35,6 +36,9 @@ export function recover(folder: string): Recovered {
     truncate(`${newest.stem}.log`, end.offset - newest.offset);
     const recordsSize = sizeOf(`${newest.stem}.commands`);
     truncate(`${newest.stem}.commands`, recordsSize - recordsSize % COMMAND_BYTES);
+    // The rest of a line that was being split died with its recorder.
+    const splits = splitsOf(newest).filter(({ offset }) => offset < end.offset);
+    truncate(`${newest.stem}.splits`, splits.length * SPLIT_BYTES);
     attempt(() => rebuildLineIndex(reader, newest));
     const last = reader.command(Infinity);
     return {

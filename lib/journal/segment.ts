@@ -11,7 +11,7 @@ export const JOURNAL_FORMAT = 1;
 /** An empty file whose name is the version, so that the listing alone tells it. */
 export const FORMAT_FILE = `format-${JOURNAL_FORMAT}`;
 
-export const EXTENSIONS = [".log", ".lines", ".commands", ".texts", ".cast"] as const;
+export const EXTENSIONS = [".log", ".lines", ".splits", ".commands", ".texts", ".cast"] as const;
 
 const BLOCK_BYTES = 4096;
 

@@ -10,6 +10,7 @@ import {
 } from "./command_index.ts";
 import { encodeLineEntry, LINE_INDEX_STRIDE } from "./line_index.ts";
 import { allocated, type Position, type Segment } from "./segment.ts";
+import { encodeSplit, SPLIT_BYTES } from "./split_index.ts";
 
 /** A file that grows by whole appends: one that fails leaves nothing behind. */
 class AppendFile {
@@ -32,9 +33,9 @@ class AppendFile {
     }
   }
 
-  empty(): void {
-    this.file.truncateSync(0);
-    this.size = this.file.seekSync(0, Deno.SeekMode.Start);
+  truncate(size: number): void {
+    this.file.truncateSync(size);
+    this.size = this.file.seekSync(size, Deno.SeekMode.Start);
   }
 
   overwrite(bytes: Uint8Array, position: number): void {
@@ -88,6 +89,15 @@ export class SegmentWriter {
     attempt(() => this.#file(".lines").append(encodeLineEntry(end)));
   }
 
+  addSplit(split: Position): void {
+    this.#file(".splits").append(encodeSplit(split));
+  }
+
+  removeLastSplit(): void {
+    const splits = this.#file(".splits");
+    splits.truncate(splits.size - SPLIT_BYTES);
+  }
+
   appendCast(bytes: Uint8Array): void {
     this.#file(".cast").append(bytes);
   }
@@ -96,7 +106,7 @@ export class SegmentWriter {
   trimCast(): void {
     const cast = this.#file(".cast");
     const half = readAt(cast.file, new Uint8Array(cast.size >> 1), cast.size - (cast.size >> 1));
-    cast.empty();
+    cast.truncate(0);
     cast.append(half.subarray(half.indexOf(NEWLINE) + 1));
   }
 

@@ -43,6 +43,8 @@ export class JournalWriter {
   readonly #sealed: { segment: Segment; diskBytes: number }[];
   #sealedBytes: number;
   #current: SegmentWriter;
+  /** The current segment's last line is on record as going on in the next. */
+  #endsInSplit = false;
 
   constructor(readonly folder: string, readonly options: WriterOptions) {
     const cap = options.maxBytes || Infinity;
@@ -77,13 +79,32 @@ export class JournalWriter {
     return this.#current.segment.offset;
   }
 
-  append(bytes: Uint8Array, lines: number): void {
-    if (bytes.length > this.#segmentBytes && lines > 1) return this.#appendInHalves(bytes, lines);
+  /** @param continues The last line was too long, and the next append brings more of it. */
+  append(bytes: Uint8Array, lines: number, continues = false): void {
+    if (bytes.length > this.#segmentBytes && lines > 1) {
+      return this.#appendInHalves(bytes, lines, continues);
+    }
     try {
-      this.#makeRoom(bytes.length);
+      this.#makeRoom(bytes.length, continues ? 3 : 2);
+      if (continues) this.#addSplit(this.#endAfter(bytes.length, lines));
       this.#appendLines(bytes, lines);
+      this.#endsInSplit &&= continues;
     } catch {
+      this.#withdrawSplit();
       this.options.onRefused(bytes.length, lines);
+    }
+  }
+
+  /** Passes over the numbers of lines that the text about to be appended would rotate away. */
+  skip({ bytes, lines }: { bytes: number; lines: number }): void {
+    const { end } = this;
+    this.#withdrawSplit();
+    this.end = this.#endAfter(bytes, lines);
+    try {
+      this.#rotate();
+    } catch {
+      this.end = end;
+      this.options.onRefused(bytes, lines);
     }
   }
 
@@ -97,6 +118,7 @@ export class JournalWriter {
 
   /** Gives the command its id and writes its header line. */
   begin({ text, cwd }: CommandText): Command {
+    this.#withdrawSplit();
     const limit = Math.min(MAX_COMMAND_TEXT_BYTES, this.#segmentBytes >> 3);
     const header = encode(`$ ${clip(escapeControls(firstLine(text)), limit)}\n`);
     const stored = { text: clip(text, limit), cwd };
@@ -125,6 +147,7 @@ export class JournalWriter {
 
   /** Ends the innermost open command. */
   finish(exitCode: number | undefined, endedAt = Date.now()): Command {
+    this.#withdrawSplit();
     const { command, text, slot } = this.open.pop()!;
     const durationMs = Math.max(0, endedAt - command.startedAt);
     const ended = { ...command, end: this.end, durationMs, exitCode };
@@ -139,18 +162,32 @@ export class JournalWriter {
     this.#current.close();
   }
 
+  #endAfter(bytes: number, lines: number): Position {
+    return { offset: this.end.offset + bytes, lines: this.end.lines + lines };
+  }
+
+  #addSplit(split: Position): void {
+    this.#endsInSplit = attempt(() => (this.#current.addSplit(split), true)) ?? false;
+  }
+
+  /** The rest of the line is not coming, and whatever does must not be joined to it. */
+  #withdrawSplit(): void {
+    if (this.#endsInSplit) attempt(() => this.#current.removeLastSplit());
+    this.#endsInSplit = false;
+  }
+
   #appendLines(bytes: Uint8Array, lines: number): void {
-    const end = { offset: this.end.offset + bytes.length, lines: this.end.lines + lines };
+    const end = this.#endAfter(bytes.length, lines);
     this.#current.appendLines(bytes, end);
     this.end = end;
   }
 
-  #appendInHalves(bytes: Uint8Array, lines: number): void {
+  #appendInHalves(bytes: Uint8Array, lines: number, continues: boolean): void {
     const middle = bytes.length >> 1;
     const cut = bytes.lastIndexOf(NEWLINE, middle - 1) + 1 || bytes.indexOf(NEWLINE) + 1;
     const firstHalf = countLines(bytes, 0, cut);
     this.append(bytes.subarray(0, cut), firstHalf);
-    this.append(bytes.subarray(cut), lines - firstHalf);
+    this.append(bytes.subarray(cut), lines - firstHalf, continues);
   }
 
   /** @param files How many files the bytes go to, each of which may start a new block. */
@@ -183,6 +220,7 @@ export class JournalWriter {
     const { segment, diskBytes } = this.#current;
     this.#current.close();
     this.#current = next;
+    this.#endsInSplit = false;
     if (segment.stem !== next.segment.stem) {
       this.#sealed.push({ segment, diskBytes });
       this.#sealedBytes += diskBytes;

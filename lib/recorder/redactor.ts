@@ -41,6 +41,17 @@ export class Redactor {
     return prefix >= SHORTEST_HELD_PREFIX ? masked.slice(0, -prefix) : masked;
   }
 
+  /** How much of a text that goes on can be masked now: the rest could yet become a value. */
+  decidedLength(text: string): number {
+    let length = text.length - this.#trailingPrefix(text);
+    for (const { 0: secret, index } of text.matchAll(this.#pattern)) {
+      const end = index + secret.length;
+      if (index >= length) break;
+      if (end > length) length = text.length - this.#trailingPrefix(text.slice(end));
+    }
+    return length;
+  }
+
   holds(text: string): boolean {
     return this.#secrets.some((secret) => text.includes(secret));
   }

@@ -4,8 +4,10 @@ import { Shaper } from "../shape/shaper.ts";
 import { KIB } from "../system/limits.ts";
 import { decode, encode, escapeControls, NEWLINE } from "../system/text.ts";
 import { after } from "../system/time.ts";
+import { DiskSpool } from "./disk_spool.ts";
 import { EchoTracker } from "./echo_tracker.ts";
 import { JobNotices } from "./job_notices.ts";
+import { LineMasker } from "./line_masker.ts";
 import type { Redactor } from "./redactor.ts";
 import { isDecoration, withoutOwnEcho } from "./typed_echo.ts";
 
@@ -48,6 +50,7 @@ export class Transcript {
   promptBreak = false;
   /** Counts the times that held lines were let go. */
   releases = 0;
+  readonly #masker: LineMasker;
   #early: string[] = [];
   #held: string[] = [];
   #heldLength = 0;
@@ -55,17 +58,20 @@ export class Transcript {
   #lastLine: Uint8Array = new Uint8Array();
 
   constructor(readonly journal: JournalWriter, readonly options: TranscriptOptions) {
+    this.#masker = new LineMasker(options.redactor);
     this.shaper = new Shaper({
       ...options.size,
       maxLineBytes: journal.maxLineBytes,
-      onLines: (bytes, count) => this.#onLines(bytes, count),
+      spool: new DiskSpool(journal, options.redactor),
+      now: Date.now,
+      onLines: (bytes, count, continues) => this.#onLines(bytes, count, continues),
       onMark: options.onMark,
     });
   }
 
   get pending(): string {
     if (this.zone === "plumbing") return "";
-    const text = this.options.redactor.maskUnfinished(this.shaper.pending);
+    const text = this.#masker.pending(this.shaper.pending);
     return this.isVeiled ? this.#maskEdited(text) : text;
   }
 
@@ -128,14 +134,14 @@ export class Transcript {
     return redactor.maskPieces(redactor.maskLines(text));
   }
 
-  #onLines(bytes: Uint8Array, count: number): void {
+  #onLines(bytes: Uint8Array, count: number, continues: boolean): void {
     const { redactor } = this.options;
-    if (redactor.active) bytes = encode(redactor.mask(decode(bytes)));
+    bytes = this.#masker.lines(bytes, continues);
     if (this.zone === "plumbing") return;
     ({ bytes, count } = this.notices.filter(bytes) ?? { bytes, count });
     if (count === 0) return;
     if (this.zone === "output") {
-      if (!this.isVeiled) return this.#append(bytes, count);
+      if (!this.isVeiled) return this.#append(bytes, count, continues);
       return this.append(decode(bytes).slice(0, -1).split("\n"));
     }
     // zsh and fish fill a row with spaces before each prompt, and a job's line can land on it.
@@ -158,9 +164,9 @@ export class Transcript {
     });
   }
 
-  #append(bytes: Uint8Array, count: number): void {
+  #append(bytes: Uint8Array, count: number, continues = false): void {
     if (this.echoes.expecting) this.echoes.observe(bytes, this.journal.end.offset);
-    this.journal.append(bytes, count);
+    this.journal.append(bytes, count, continues);
     let end = bytes.length;
     while (end > 0 && bytes[end - 1] === NEWLINE) end--;
     if (end === 0) return;

@@ -1,11 +1,16 @@
+import type { AlternateScreen } from "./alternate_screen.ts";
 import { Editor } from "./editor.ts";
-import type { LineBuffer } from "./line_buffer.ts";
-import { Modes, setPrivateMode } from "./modes.ts";
+import type { LineBuffer, LineSink } from "./line_buffer.ts";
+import type { MainScreenFrames } from "./main_screen_frames.ts";
+import { isScreenMode, Modes, setPrivateMode } from "./modes.ts";
 import type { Csi, ParserHandler } from "./parser.ts";
 import { isCsiQuery, isStringQuery } from "./queries.ts";
 
 const MARK_PREFIX = "7771;";
 const LONGEST_QUERY = 256;
+/** The steps of erasing everything, as `#noteErasure` spells them: for a frame, and by `clear`. */
+const FRAME_ERASURE = "23H";
+const CLEAR_ERASURES = ["H03", "H23"];
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -43,6 +48,15 @@ function toPosition(editor: Editor, row: number, column: number): void {
   toColumn(editor, column);
 }
 
+export interface InterpreterParts {
+  lines: LineBuffer;
+  frames: MainScreenFrames;
+  alternate: AlternateScreen;
+  /** Takes the lines of an alternate screen that was never left. */
+  onLines: LineSink;
+  onMark(payload: string): void;
+}
+
 /**
  * Gives meaning to what the parser finds. Text goes straight to the line buffer until something
  * moves the cursor, and from then on to the editor.
@@ -54,16 +68,19 @@ export class Interpreter implements ParserHandler {
   muted = false;
   flat = false;
   readonly #lines: LineBuffer;
-  readonly #onMark: (payload: string) => void;
+  readonly #parts: InterpreterParts;
+  /** The latest edits, as far as they are steps of erasing everything. */
+  #erasure = "";
+  #linesAtErasure = 0;
   /** A carriage return has come, and needs no editor if a newline follows. */
   #returned = false;
   /** In flat mode, a carriage return has ended the line that the next newline would. */
   #endedEarly = false;
 
-  constructor(lines: LineBuffer, onMark: (payload: string) => void) {
-    this.#lines = lines;
-    this.#onMark = onMark;
-    this.editor = new Editor(lines);
+  constructor(parts: InterpreterParts) {
+    this.#lines = parts.lines;
+    this.#parts = parts;
+    this.editor = new Editor(parts.lines);
   }
 
   get midLine(): boolean {
@@ -75,6 +92,11 @@ export class Interpreter implements ParserHandler {
     return this.modes.alternateScreen || this.muted;
   }
 
+  /** The alternate screen, if what is printed now is drawn there. */
+  get #drawing(): AlternateScreen | undefined {
+    return this.muted || this.editor.hidden ? undefined : this.#parts.alternate;
+  }
+
   get #isAppending(): boolean {
     return !this.editor.isOpen && !this.#returned && !this.editor.hidden;
   }
@@ -84,10 +106,26 @@ export class Interpreter implements ParserHandler {
     if (!keep) this.#lines.dropOpenText();
     this.editor.finish(keep);
     this.#returned = false;
+    this.#lines.endStartedLine();
+    this.#lines.deliver();
+    this.#parts.frames.end();
+  }
+
+  /** Whoever entered the alternate screen has gone without leaving it, so its text is output. */
+  abandonAlternateScreen(): void {
+    if (!this.modes.alternateScreen) return;
+    this.modes.alternateScreen = false;
+    let isFirst = true;
+    this.#parts.alternate.keep((...batch) => {
+      if (isFirst) this.finish(true);
+      isFirst = false;
+      this.#parts.onLines(...batch);
+    });
   }
 
   run(chunk: Uint8Array, start: number): number {
     if (this.#isIgnoring) {
+      if (this.#drawing) return this.#drawing.printRun(chunk, start);
       while (start < chunk.length && chunk[start] !== 0x1b) start++;
       return start;
     }
@@ -96,13 +134,13 @@ export class Interpreter implements ParserHandler {
   }
 
   print(codePoint: number): void {
-    if (this.#isIgnoring) return;
+    if (this.#isIgnoring) return this.#drawing?.put(codePoint);
     if (this.#isAppending) this.#lines.put(codePoint);
     else this.#edit().print(codePoint);
   }
 
   control(byte: number): void {
-    if (this.#isIgnoring) return;
+    if (this.#isIgnoring) return this.#drawing?.put(byte);
     if (this.flat && byte !== 0x09) return this.#flatControl(byte);
     if (byte === 0x0a) {
       this.#newline();
@@ -120,7 +158,8 @@ export class Interpreter implements ParserHandler {
   escape(final: string): void {
     if (final === "c") return this.#reset();
     if (final === "Z") this.queries++;
-    if (this.#isIgnoring || this.flat) return;
+    if (this.#isIgnoring) return this.#drawing?.escape(final);
+    if (this.flat) return;
     if (final === "7") this.#edit().save();
     else if (final === "8") this.#edit().restore();
     else if (final === "M") this.#edit().up(1);
@@ -131,8 +170,10 @@ export class Interpreter implements ParserHandler {
     const { name, parameters } = sequence;
     if (name === "m") return;
     const first = parameters[0]!;
+    if (this.#isIgnoring) this.#drawing?.csi(name, first, parameters[1]!);
     const edit = EDITS.get(name);
     if (edit !== undefined) {
+      if (name === "J" || name === "H") this.#noteErasure(name, first);
       if (this.#isIgnoring || this.flat || this.#isInert(name, first)) return;
       edit(this.#edit(), first, parameters[1]!);
     } else if (name === "?h" || name === "?l") this.#setPrivateModes(sequence, name === "?h");
@@ -142,7 +183,7 @@ export class Interpreter implements ParserHandler {
 
   string(kind: string, body: Uint8Array): void {
     if (kind === "]" && isMark(body)) {
-      this.#onMark(decoder.decode(body.subarray(MARK_PREFIX.length)));
+      this.#parts.onMark(decoder.decode(body.subarray(MARK_PREFIX.length)));
     } else if (body.length <= LONGEST_QUERY && (kind === "P" || body.includes(0x3f))) {
       if (isStringQuery(kind, decoder.decode(body))) this.queries++;
     }
@@ -166,6 +207,20 @@ export class Interpreter implements ParserHandler {
     this.#endedEarly = byte === 0x0d && (hasText || this.#endedEarly);
   }
 
+  /** Tells a display's erasure before a frame from `clear`'s, which homes the cursor first. */
+  #noteErasure(name: string, first: number): void {
+    const step = name === "J" ? String(first) : first <= 1 ? "H" : "-";
+    const erasure = this.#erasure = (this.#erasure + step).slice(-3);
+    if (this.#isIgnoring) {
+      if (CLEAR_ERASURES.includes(erasure)) this.#drawing?.endFrames();
+    } else if (erasure === FRAME_ERASURE && !this.flat && !this.editor.hidden) {
+      // Text between the steps shows that they are not one erasure.
+      if (this.#lines.lineCount !== this.#linesAtErasure || this.editor.text !== "") return;
+      this.#lines.deliver();
+      this.#parts.frames.begin();
+    } else if (step === "3") this.#linesAtErasure = this.#lines.lineCount;
+  }
+
   /** Whether an edit would change nothing, so that the line can stay on the fast path. */
   #isInert(name: string, first: number): boolean {
     if (this.editor.isOpen || this.#returned) return false;
@@ -185,6 +240,11 @@ export class Interpreter implements ParserHandler {
   #setPrivateModes({ parameters, count }: Csi, on: boolean): void {
     for (let at = 0; at < count; at++) {
       const mode = parameters[at]!;
+      if (isScreenMode(mode)) {
+        // Nobody enters twice, so a second entry is another program's.
+        if (on) this.abandonAlternateScreen();
+        else if (this.modes.alternateScreen) this.#parts.alternate.discard();
+      }
       if (mode !== 7) setPrivateMode(this.modes, mode, on);
       // The text so far has to be laid out under the setting that it was printed with.
       else if (on !== this.editor.autowrap) this.#edit().autowrap = on;
@@ -192,6 +252,7 @@ export class Interpreter implements ParserHandler {
   }
 
   #reset(): void {
+    this.abandonAlternateScreen();
     this.finish(true);
     Object.assign(this.modes, new Modes());
     this.editor.autowrap = true;

@@ -5,6 +5,12 @@ const LONGEST_INLINE_SGR = 64;
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/**
+ * Takes whole lines, each ending in \n. The bytes are valid only during the call. If `continues`, the
+ * last newline wasn't printed: that line reached the limit, and goes on in the next call's first.
+ */
+export type LineSink = (bytes: Uint8Array, count: number, continues: boolean) => void;
+
 /** Shaped UTF-8: settled lines that await delivery, then one open line that can only grow. */
 export class LineBuffer {
   #bytes = new Uint8Array(USUAL_CAPACITY);
@@ -12,10 +18,12 @@ export class LineBuffer {
   #end = 0;
   #undelivered = 0;
   #delivered = 0;
+  /** The line count at the latest split. Until that grows, the open line is the rest of one. */
+  #splitAt = -1;
   readonly #maxLineBytes: number;
-  readonly #onLines: (bytes: Uint8Array, count: number) => void;
+  readonly #onLines: LineSink;
 
-  constructor(maxLineBytes: number, onLines: (bytes: Uint8Array, count: number) => void) {
+  constructor(maxLineBytes: number, onLines: LineSink) {
     this.#maxLineBytes = maxLineBytes;
     this.#onLines = onLines;
   }
@@ -87,7 +95,11 @@ export class LineBuffer {
   /** Adds a character to the open line, or to a new one if that line is full. */
   put(codePoint: number): void {
     const length = codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
-    if (this.#end - this.#lineStart + length > this.#maxLineBytes) this.endLine();
+    if (this.#end - this.#lineStart + length > this.#maxLineBytes) {
+      this.endLine();
+      this.#splitAt = this.lineCount;
+      this.deliver();
+    }
     this.#reserve(length);
     if (length === 1) {
       this.#bytes[this.#end++] = codePoint;
@@ -105,6 +117,11 @@ export class LineBuffer {
     this.#undelivered++;
   }
 
+  /** Ends the open line if it has text, or is the rest of a line that the next must not join. */
+  endStartedLine(): void {
+    if (this.hasOpenText || this.#splitAt === this.lineCount) this.endLine();
+  }
+
   /** Hands over the settled lines, if any. */
   deliver(): void {
     const count = this.#undelivered;
@@ -113,7 +130,7 @@ export class LineBuffer {
     this.#undelivered = 0;
     this.#delivered += count;
     try {
-      this.#onLines(this.#bytes.subarray(0, settled), count);
+      this.#onLines(this.#bytes.subarray(0, settled), count, this.#splitAt === this.#delivered);
     } finally {
       this.#bytes.copyWithin(0, settled, this.#end);
       this.#end -= settled;

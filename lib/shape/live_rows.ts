@@ -4,6 +4,11 @@ import { Row } from "./row.ts";
 /** Bounds the memory of live rows on a huge pane. */
 const MAX_LIVE_CELLS = 256 * 1024;
 
+/** How many rows may be held for a pane of this size. */
+export function rowCapacity(columns: number, rows: number): number {
+  return Math.max(1, Math.min(rows, Math.floor(MAX_LIVE_CELLS / columns)));
+}
+
 /**
  * The rows that can still change, and which of them has the cursor. Rows leave at the top, into the
  * line buffer, whose open line is then the start of a wrapped line that goes on in the first row.
@@ -70,7 +75,7 @@ export class LiveRows {
 
   resize(columns: number, rows: number): void {
     this.#height = rows;
-    this.#capacity = Math.max(1, Math.min(rows, Math.floor(MAX_LIVE_CELLS / columns)));
+    this.#capacity = rowCapacity(columns, rows);
   }
 
   /** Accounts for lines that went straight to the line buffer. */
@@ -266,8 +271,7 @@ export class LiveRows {
 
   #blankRow(): Row {
     const row = this.#spare.pop() ?? new Row();
-    row.erase(0);
-    row.wraps = row.ended = false;
+    row.reset();
     return row;
   }
 }

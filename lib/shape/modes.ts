@@ -10,11 +10,16 @@ export class Modes {
   sgrMouse = false;
 }
 
+/** Whether a mode number switches to the alternate screen. */
+export function isScreenMode(mode: number): boolean {
+  return mode === 47 || mode === 1047 || mode === 1049;
+}
+
 /** Applies DECSET (`on`) or DECRST for one mode number. */
 export function setPrivateMode(modes: Modes, mode: number, on: boolean): void {
   if (mode === 1) modes.applicationCursor = on;
   else if (mode === 25) modes.cursorHidden = !on;
-  else if (mode === 47 || mode === 1047 || mode === 1049) modes.alternateScreen = on;
+  else if (isScreenMode(mode)) modes.alternateScreen = on;
   else if (mode === 1000 || mode === 1002 || mode === 1003) modes.mouse = on;
   else if (mode === 1006) modes.sgrMouse = on;
   else if (mode === 2004) modes.bracketedPaste = on;

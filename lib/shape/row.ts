@@ -29,6 +29,11 @@ export class Row {
     return this.#length === 0 && this.#marks === undefined;
   }
 
+  reset(): void {
+    this.erase(0);
+    this.wraps = this.ended = false;
+  }
+
   /** Writes a character that covers `width` cells. */
   put(column: number, value: number, width: number): void {
     this.#vacate(column, column + width);

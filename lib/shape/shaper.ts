@@ -1,7 +1,10 @@
+import { AlternateScreen } from "./alternate_screen.ts";
 import { Interpreter } from "./interpreter.ts";
-import { LineBuffer } from "./line_buffer.ts";
+import { LineBuffer, type LineSink } from "./line_buffer.ts";
+import { MainScreenFrames } from "./main_screen_frames.ts";
 import type { Modes } from "./modes.ts";
 import { Parser } from "./parser.ts";
+import { MemorySpool, type Spool } from "./spool.ts";
 
 export interface ShaperOptions {
   columns: number;
@@ -9,15 +12,19 @@ export interface ShaperOptions {
   /** At least 4. Past it a line continues on the next one, split between characters. */
   maxLineBytes: number;
   /**
-   * Whole settled lines, each ending in \n: valid UTF-8 with no control character but \t. Normally
-   * called once for each `write`, and before each mark. The bytes are valid only during the call.
+   * Takes settled lines: valid UTF-8 with no control character but \t. Normally called once for each
+   * `write`, and before each mark.
    */
-  onLines(bytes: Uint8Array, count: number): void;
+  onLines: LineSink;
   /**
    * The payload of `ESC ] 7771 ; payload` ended by BEL or ST, cut to 16 KiB. The callback may use
    * anything of the shaper's but `write`.
    */
   onMark(payload: string): void;
+  /** Where the alternate screen's lines wait. By default that is in memory, with no bound. */
+  spool?: Spool;
+  /** The time in milliseconds, to tell how long a frame stood. By default no time passes. */
+  now?(): number;
 }
 
 /**
@@ -26,17 +33,26 @@ export interface ShaperOptions {
  */
 export class Shaper {
   readonly #lines: LineBuffer;
+  readonly #frames: MainScreenFrames;
+  readonly #alternate: AlternateScreen;
   readonly #interpreter: Interpreter;
   readonly #parser: Parser;
   #pending: string | undefined;
 
   constructor(options: ShaperOptions) {
-    this.#lines = new LineBuffer(options.maxLineBytes, (bytes, count) => {
-      options.onLines(bytes, count);
-    });
-    this.#interpreter = new Interpreter(this.#lines, (payload) => {
-      this.#deliver();
-      options.onMark(payload);
+    const { maxLineBytes, onLines, spool = new MemorySpool(), now = () => 0 } = options;
+    this.#frames = new MainScreenFrames(onLines, now);
+    this.#lines = new LineBuffer(maxLineBytes, (...batch) => this.#frames.take(...batch));
+    this.#alternate = new AlternateScreen(spool, maxLineBytes);
+    this.#interpreter = new Interpreter({
+      lines: this.#lines,
+      frames: this.#frames,
+      alternate: this.#alternate,
+      onLines,
+      onMark: (payload) => {
+        this.#deliver();
+        options.onMark(payload);
+      },
     });
     this.#parser = new Parser(this.#interpreter);
     this.resize(options.columns, options.rows);
@@ -44,7 +60,7 @@ export class Shaper {
 
   /** Text not settled yet: the lines that a display still redraws, then the unfinished line. */
   get pending(): string {
-    return this.#pending ??= this.#interpreter.editor.text;
+    return this.#pending ??= this.#frames.textWith(this.#interpreter.editor.text);
   }
 
   /**
@@ -113,14 +129,22 @@ export class Shaper {
     this.#finish(false);
   }
 
-  /** For when a full-screen program was killed before it could restore the screen and cursor. */
+  /**
+   * For when a full-screen program may have died before it could restore the screen and cursor. What
+   * it left there, and all that was printed after it, settles.
+   */
   leaveAlternateScreen(): void {
-    this.#interpreter.modes.alternateScreen = false;
+    if (this.modes.alternateScreen) this.#parser.releaseText();
+    this.#interpreter.abandonAlternateScreen();
     this.#interpreter.modes.cursorHidden = false;
+    this.#deliver();
   }
 
   resize(columns: number, rows: number): void {
-    this.#interpreter.editor.resize(Math.max(1, columns), Math.max(1, rows));
+    [columns, rows] = [Math.max(1, columns), Math.max(1, rows)];
+    this.#interpreter.editor.resize(columns, rows);
+    this.#alternate.resize(columns, rows);
+    this.#frames.rows = rows;
   }
 
   #finish(keep: boolean): void {

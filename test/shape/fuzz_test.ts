@@ -4,12 +4,13 @@ import { open, shape, toBytes } from "./shape.ts";
 
 const RUNS = { seed: 7771, numRuns: 1000 };
 const MARK = "\x1b]7771;end\x07";
+const FRAME = "\x1b[2J\x1b[3J\x1b[Hframe\r\n";
 
 const parameter = fc.constantFrom("", "1", "2", "3", "7", "2;4", "99999999999");
 const piece = fc.oneof(
   fc.constantFrom("a", "some text ", "日本", "😀", "\u0301", "\t", "\r", "\n", "\r\n", "\b"),
-  fc.constantFrom("a", "some text ", "\r\n", "\x1b[31m", "\x1b[K", MARK),
-  fc.tuple(parameter, fc.constantFrom(..."@ABCDEFGHJKLMPXbdmnsu"))
+  fc.constantFrom("a", "some text ", "\r\n", "\x1b[31m", "\x1b[K", MARK, FRAME),
+  fc.tuple(parameter, fc.constantFrom(..."@ABCDEFGHJKLMPSTXbdmnrsu"))
     .map(([parameters, final]) => `\x1b[${parameters}${final}`),
   fc.constantFrom(..."78Mc[]Pk\\(", "", "[?1049h", "[?1049l", "[?7l", "[?7h", "[4h", "[4l")
     .map((rest) => `\x1b${rest}`),
@@ -25,14 +26,17 @@ const options = fc.record({
 
 function play(bytes, settings, sizes) {
   const onMark = (_, shaper) => shaper.hidden = !shaper.hidden;
-  const { shaper, lines, marks, write } = open({ ...settings, onMark });
+  const { shaper, lines, splits, marks, write } = open({ ...settings, onMark });
   for (let at = 0, turn = 0; at < bytes.length; turn++) {
     write(bytes.subarray(at, at += sizes[turn % sizes.length]));
   }
-  const { pending, midLine, modes, queries } = shaper;
+  const { pending, midLine, queries } = shaper;
+  const modes = { ...shaper.modes };
   const settled = lines.length;
+  shaper.leaveAlternateScreen();
   shaper.flush();
-  return { lines, settled, marks, pending, midLine, modes, queries };
+  assert(splits.at(-1) !== lines.length, "the last line awaits its rest");
+  return { lines, splits, settled, marks, pending, midLine, modes, queries };
 }
 
 Deno.test("any chunking gives the same lines, marks and state", async () => {

@@ -106,6 +106,13 @@ Deno.test("a line past the limit continues on the next, in whole characters", ()
   assertEquals(shape("x\ra😀😀😀\n", { maxLineBytes: 8 }), ["a😀", "😀😀"]);
 });
 
+Deno.test("a split is reported, and a line that just fits is none", () => {
+  const { shaper, lines, splits, write } = open({ maxLineBytes: 4 });
+  write("1234\r\n123456789\n12345\r\x1b[K");
+  shaper.flush();
+  assertEquals([lines, splits], [["1234", "1234", "5678", "9", "1234", ""], [2, 3, 5]]);
+});
+
 Deno.test("one line of 50 MB is kept whole", () => {
   const lines = shape(new Uint8Array(50_000_000).fill(0x78));
   assertEquals(lines.map((line) => line.length), [...Array(47).fill(1 << 20), 716_928]);

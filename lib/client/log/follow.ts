@@ -1,6 +1,7 @@
 import type { Draft } from "../reply/reply.ts";
 import { Pacer } from "../../system/time.ts";
 import type { Link } from "../connect/link.ts";
+import { joinedBlocks } from "../read/long_lines.ts";
 import { lostIn } from "../read/lost.ts";
 import type { Span, View } from "../read/view.ts";
 import type { Grep } from "./grep.ts";
@@ -36,7 +37,9 @@ export async function* follow(draft: Draft, following: Following): AsyncGenerato
         (draft.lost ??= []).push(...lost);
         if (grep) yield* grep.search({ from, to });
         const pacer = new Pacer(signal);
-        for (const { bytes } of grep ? [] : view.blocks(from.offset, to.offset)) {
+        const goesOn = to.lines < lastLine && state.phase !== "dead";
+        const stretch = { from: from.offset, to: to.offset, goesOn };
+        for (const bytes of grep ? [] : joinedBlocks(view, stretch)) {
           yield bytes;
           if (pacer.isDue) await pacer.pause();
         }

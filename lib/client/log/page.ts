@@ -5,6 +5,7 @@ import type { Draft } from "../reply/reply.ts";
 import type { Call } from "../../system/errors.ts";
 import { MIB } from "../../system/limits.ts";
 import { characterBoundary, decode } from "../../system/text.ts";
+import { endOfHead, startOfTail } from "../read/long_lines.ts";
 import { lostIn } from "../read/lost.ts";
 import type { Span, View } from "../read/view.ts";
 
@@ -33,7 +34,7 @@ export function page(view: View, selection: Selection, options: PageOptions): Pa
   if (head !== undefined && tail !== undefined) {
     const bounds = { head, tail, maxBytes: maxBytes ?? MAX_BYTES_IN_MEMORY };
     const ends = outputOf(view, span, { bounds, command, getFull: whole });
-    const between = { first: span.from.lines + head + 1, last: span.to.lines - tail };
+    const between = { first: endOfHead(view, span, head) + 1, last: startOfTail(view, span, tail) };
     const hasMiddle = ends.truncated && between.first <= between.last;
     return { ...ends, next: hasMiddle ? [selection.again(between)] : [] };
   }
@@ -48,7 +49,7 @@ function firstPage(view: View, selection: Selection, options: PageOptions): Page
   const { span, again } = selection;
   const { head = Infinity, maxBytes = Infinity, skip = 0 } = options;
   const from = { ...span.from, offset: afterSkipping(view, span, skip) };
-  const limit = { offset: from.offset + maxBytes + 1, lines: from.lines + head };
+  const limit = { offset: from.offset + maxBytes + 1, lines: endOfHead(view, span, head) };
   if (span.to.offset <= limit.offset && span.to.lines <= limit.lines) {
     return { body: streamSpan(view, { from, to: span.to }) };
   }
@@ -79,7 +80,7 @@ function lastPage(
 ): Page {
   const { span: { from: first, to }, again, whole } = selection;
   const earliest = to.offset - maxBytes - 1;
-  let skipped = Math.max(first.lines, to.lines - tail);
+  let skipped = startOfTail(view, selection.span, tail);
   if (earliest > first.offset) {
     skipped = Math.max(skipped, view.locate({ offset: earliest - 1 }).lines + 1);
   }

@@ -1,5 +1,6 @@
 import { countLines } from "../../pattern/count_lines.ts";
 import { characterBoundary, decode, NEWLINE } from "../../system/text.ts";
+import { countSplits, readJoined } from "./long_lines.ts";
 import type { Span, View } from "./view.ts";
 
 export interface Bounds {
@@ -25,16 +26,19 @@ export function excerpt(view: View, span: Span, { head, tail, maxBytes }: Bounds
   const to = span.to.offset > view.end.offset ? view.end : span.to;
   // Output is shown without its last newline.
   const end = to.offset - 1;
-  const size = end - from.offset;
-  const lines = to.lines - from.lines;
-  if (size <= 0) return { text: "" };
+  if (end <= from.offset) return { text: "" };
+  const splits = countSplits(view, { from, to });
+  const size = end - from.offset - splits;
+  const lines = to.lines - from.lines - splits;
   if (size <= maxBytes && lines <= head + tail) {
-    return { text: decode(view.read(from.offset, end)) };
+    return { text: decode(readJoined(view, from.offset, end)) };
   }
 
-  const reach = Math.min(size, maxBytes + 1);
-  let first = head > 0 ? firstLines(view.read(from.offset, from.offset + reach), head) : undefined;
-  let last = tail > 0 ? lastLines(view.read(end - reach, end), tail) : undefined;
+  const reach = Math.min(size, maxBytes + 1) + splits;
+  let first = head > 0
+    ? firstLines(readJoined(view, from.offset, from.offset + reach), head)
+    : undefined;
+  let last = tail > 0 ? lastLines(readJoined(view, end - reach, end), tail) : undefined;
   if (first && last && maxBytes < 4 * ELISION_BYTES) last = undefined;
   const budget = maxBytes - (first && last ? ELISION_BYTES : 0);
   first &&= cutEnd(first, Math.max(budget >> 1, budget - (last?.length ?? 0)));

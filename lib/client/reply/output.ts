@@ -3,6 +3,7 @@ import type { Command } from "../../journal/command_index.ts";
 import type { Call } from "../../system/errors.ts";
 import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
 import { type Bounds, excerpt } from "../read/excerpt.ts";
+import { joinedBlocks } from "../read/long_lines.ts";
 import { lostIn } from "../read/lost.ts";
 import type { Span, View } from "../read/view.ts";
 import type { Draft } from "./reply.ts";
@@ -61,7 +62,7 @@ export function outputOf(view: View, span: Span, options: OutputOptions): Output
 /** The view opens its files again as needed, so this may be read after its owner has closed it. */
 export function* streamSpan(view: View, { from, to }: Span): Generator<Uint8Array> {
   try {
-    for (const { bytes } of view.blocks(from.offset, to.offset)) yield bytes;
+    yield* joinedBlocks(view, { from: from.offset, to: to.offset });
   } finally {
     view.close();
   }

@@ -1,6 +1,7 @@
 import { boundsFor, type Output, outputOf, PROGRESS_LINES, RESULT_LINES } from "../reply/output.ts";
 import { decode } from "../../system/text.ts";
 import { spanAfter } from "../read/cursor.ts";
+import { joinedBlocks } from "../read/long_lines.ts";
 import type { Span, View } from "../read/view.ts";
 import type { Outcome } from "./check.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
@@ -35,7 +36,7 @@ function* withoutHeaders(view: View, { from, to }: Span): Generator<Uint8Array> 
   stretches.push([from.offset, end]);
   try {
     for (const [start, stop] of stretches.reverse()) {
-      for (const { bytes } of view.blocks(start, stop)) yield bytes;
+      yield* joinedBlocks(view, { from: start, to: stop });
     }
   } finally {
     view.close();

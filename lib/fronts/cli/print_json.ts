@@ -1,5 +1,6 @@
 import { type Draft, present, type SpellCall } from "../../client/reply/reply.ts";
-import { decode } from "../../system/text.ts";
+import { wholeLines } from "../../client/read/long_lines.ts";
+import { decode, NEWLINE } from "../../system/text.ts";
 import { print } from "./stdio.ts";
 
 /** Prints a reply as one line. A body goes out as it is read, inside the `output` string. */
@@ -13,13 +14,15 @@ export async function printJson(draft: Draft, spellCall: SpellCall): Promise<voi
     return [line.slice(0, at), line.slice(at + "\\u0000".length)];
   };
   let opened = false;
+  let newline = "";
   try {
     for await (const chunk of draft.body ?? []) {
       if (chunk.length === 0) continue;
       // Each chunk's last newline waits for the next chunk, since the output's own last is dropped.
-      print(
-        (opened ? "\\n" : around()[0]) + JSON.stringify(decode(chunk.subarray(0, -1))).slice(1, -1),
-      );
+      const endsLine = chunk.at(-1) === NEWLINE;
+      const text = decode(endsLine ? chunk.subarray(0, -1) : chunk);
+      print((opened ? newline : around()[0]) + JSON.stringify(text).slice(1, -1));
+      newline = endsLine ? "\\n" : "";
       opened = true;
     }
   } catch (error) {
@@ -32,7 +35,7 @@ export async function printJson(draft: Draft, spellCall: SpellCall): Promise<voi
 
 /** Prints a reply for each batch of lines, and a last one with how the stream ended. */
 export async function printJsonStream(draft: Draft, spellCall: SpellCall): Promise<void> {
-  for await (const chunk of draft.body ?? []) {
+  for await (const chunk of wholeLines(draft.body)) {
     const { status, terminal } = draft;
     const batch = present({ status, terminal, lost: draft.lost?.splice(0) }, spellCall);
     print(JSON.stringify({ ...batch, output: decode(chunk.subarray(0, -1)) }) + "\n");

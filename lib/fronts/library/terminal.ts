@@ -10,6 +10,7 @@ import * as send from "../../commands/send.ts";
 import * as waitOperation from "../../commands/wait.ts";
 import type { CommandSummary, Reply, TerminalSummary } from "../../client/reply/reply.ts";
 import { badArgs } from "../../system/errors.ts";
+import { wholeLines } from "../../client/read/long_lines.ts";
 import { decode } from "../../system/text.ts";
 import { Home, type HomeOptions } from "../../client/connect/home.ts";
 import { call, replyOf, start } from "./call.ts";
@@ -75,9 +76,9 @@ export class Terminal implements AsyncDisposable {
       async *[Symbol.asyncIterator](): AsyncGenerator<string> {
         const draft = await start(log, { ...options, ...target }, true);
         if (draft.output) yield* draft.output.split("\n");
-        for await (const chunk of draft.body ?? []) {
+        for await (const chunk of wholeLines(draft.body)) {
           options.signal?.throwIfAborted();
-          if (chunk.length > 0) yield* decode(chunk.subarray(0, -1)).split("\n");
+          yield* decode(chunk.subarray(0, -1)).split("\n");
         }
         lines.reply = replyOf({ ...draft, output: undefined }, target);
       },
