@@ -9,9 +9,9 @@ import {
 
 export interface WireError {
   code: ErrorCode;
-  /** Whole, with its ending about the input, which is all that a client of 0.1.0 reads. */
+  /** Whole, with its ending about the input, which is all that an older client reads. */
   message: string;
-  /** A recorder of 0.1.0 never sends it. */
+  /** An older recorder never sends it. */
   delivery?: InputDelivery;
 }
 

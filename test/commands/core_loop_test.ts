@@ -1,5 +1,5 @@
-import { coreLoop } from "./support/core_loop.ts";
-import { test } from "./support/sandbox.ts";
+import { coreLoop } from "../support/core_loop.ts";
+import { test } from "../support/sandbox.ts";
 
 const COMPILED = Deno.env.get("PAIRMUX_TEST_COMPILED");
 
