@@ -82,7 +82,9 @@ export interface RecorderSpec {
   /** A file to touch once the socket is up, for those who watch for new terminals. */
   announceAt: string;
   nonce: string;
-  /** The tmux program, and the arguments that pick our server. */
+  /** The opening of this name that `new` found to be over, if there was one. */
+  follows?: string;
+  /** The tmux program, and the arguments that pick the terminal's server. */
   tmux: string[];
   /** Exactly one of `shell` and `program` is set. */
   shell?: ShellKind;

@@ -3,9 +3,7 @@ import { unreadNotes } from "../protocol/state.ts";
 import { badArgs, PairmuxError } from "../system/errors.ts";
 import { MAX_UNREAD_NOTES } from "../system/limits.ts";
 import { within } from "../system/time.ts";
-import { runTmux } from "../tmux/client.ts";
-import { paneTarget } from "../tmux/names.ts";
-import { metExitingServer, serverIsUp } from "../tmux/server.ts";
+import { runOnPane } from "../tmux/pane.ts";
 import type { Cast } from "./cast.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { InputParts } from "./parts.ts";
@@ -25,17 +23,10 @@ export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers
   const dispatcher = new Dispatcher(parts, shellPrompt);
   const sender = new Sender(parts, shellPrompt);
   const tmux = async (command: string, args: string[]): Promise<string> => {
-    const commands = [[command, "-t", paneTarget(state.name), ...args]];
-    const output = await within(TMUX_PATIENCE_MS, async (signal) => {
-      try {
-        return await runTmux(spec.tmux, commands, signal);
-      } catch (error) {
-        // Asking whether the server is up also mends a socket that was deleted.
-        const place = { runDir: spec.runDir.replace(/\/[^/]*$/, "") };
-        if (!metExitingServer(error) || !await serverIsUp(place, signal)) throw error;
-        return await runTmux(spec.tmux, commands, signal);
-      }
-    });
+    const output = await within(
+      TMUX_PATIENCE_MS,
+      (signal) => runOnPane(spec, [command, ...args], signal),
+    );
     if (output === undefined) throw new PairmuxError("E_TMUX", "the tmux server does not answer");
     return output;
   };

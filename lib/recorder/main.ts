@@ -5,13 +5,15 @@ import { attempt, makeFolder, remove, unlessMissing, writePrivate } from "../sys
 import { lockFile } from "../system/lock.ts";
 import { identify, isAlive, type ProcessId, signalProcess } from "../system/processes.ts";
 import { after } from "../system/time.ts";
+import { keepChannels } from "../tmux/channel_server.ts";
+import { sharedServer } from "../tmux/pane.ts";
 import { Recorder } from "./recorder.ts";
 
 /** Tells the supervisor that this failure is no crash loop. */
 const FAILED_AFTER_A_WHILE = 75;
 const HEALTHY_AFTER_MS = 5000;
-/** Sooner than `new` gives up on a name whose session is still there. */
 const DELETION_CHECK_MS = 8000;
+const RIVAL_CHECK_MS = 100;
 
 /** The recorder's process, which tmux starts as a pane's pipe. It never returns. */
 export async function record([pid, tty]: string[]): Promise<never> {
@@ -26,12 +28,14 @@ export async function record([pid, tty]: string[]): Promise<never> {
   try {
     // The supervisor has it open, and it holds the secrets.
     remove(`${spec.runDir}/supervise`);
-    if (isOver(spec, Number(pid))) Deno.exit(0);
-    await becomeOnlyWriter(spec.folder);
-    if (isOver(spec, Number(pid))) Deno.exit(0);
+    const leaveIfOver = (): void => void (isOver(spec, Number(pid)) && Deno.exit(0));
+    leaveIfOver();
+    await becomeOnlyWriter(spec.folder, leaveIfOver);
+    leaveIfOver();
     const recorder = new Recorder(spec, { pid: Number(pid), tty: tty! });
     Deno.addSignalListener("SIGWINCH", () => attempt(() => recorder.repair()));
     hangUpOnceDeleted(spec, identify(Number(pid)));
+    keepChannels(sharedServer(spec), spec.tmux[0]!);
     await recorder.run();
   } catch (error) {
     fail(error);
@@ -39,12 +43,21 @@ export async function record([pid, tty]: string[]): Promise<never> {
   Deno.exit(0);
 }
 
-/** A recorder that was killed on its way out must not revive its terminal, or claim the next. */
-function isOver({ folder, id, runDir }: RecorderSpec, pane: number): boolean {
+/**
+ * A recorder that was killed on its way out must not revive its terminal, or claim the next. Nor
+ * may one take over from a rival, which got in because the `new` that held the name was killed.
+ */
+function isOver({ folder, id, follows, runDir }: RecorderSpec, pane: number): boolean {
   const state = readState(folder);
-  const over = state?.id === id ? state.phase === "dead" : !isAlive({ pid: pane });
-  if (over) remove(runDir);
-  return over;
+  const process = identify(pane);
+  const over = state?.id === id
+    ? state.phase === "dead"
+    : !isAlive(process) || state !== undefined && state.id !== follows;
+  if (!over) return false;
+  // The pane is still the pipe's own, if it is alive at all.
+  if (state?.id !== id) signalProcess(process, "SIGKILL");
+  remove(runDir);
+  return true;
 }
 
 /** Kept in reach for the life of the process, as the lock goes with the file. */
@@ -62,7 +75,9 @@ function hangUpOnceDeleted(spec: RecorderSpec, pane: ProcessId): void {
 }
 
 /** Waits out the name's last recorder, or a `prune`, which takes the folder away. */
-async function becomeOnlyWriter(folder: string): Promise<void> {
+async function becomeOnlyWriter(folder: string, whileWaiting: () => void): Promise<void> {
+  const check = (): void => void (lock || (whileWaiting(), after(RIVAL_CHECK_MS, check)));
+  after(RIVAL_CHECK_MS, check);
   while (!lock) {
     makeFolder(folder);
     lock = await lockFile(`${folder}/lock`, new AbortController().signal);

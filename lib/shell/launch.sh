@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # The pane's first process. It starts the shell or program, and reports its exit status in band.
-# The lines before these set dir, nonce and marker, and define start().
+# The lines before these set dir, nonce, marker and open_files, and define start().
 trap : INT QUIT
 trap 'killed=1' TERM
 killed=''
@@ -10,6 +10,8 @@ exec 3>&2 2>/dev/null
   # Linux ignores this limit, yet every descendant inherits it through setsid and `env -i`.
   # shellcheck disable=SC3045
   ulimit -S -x "$marker" || ulimit -S -w "$marker"
+  # shellcheck disable=SC3045
+  [ -z "$open_files" ] || ulimit -S -n "$open_files"
   exec 2>&3 3>&-
   start
 )

@@ -1,10 +1,13 @@
 # shellcheck shell=sh
 # The pane's pipe. It holds the pipe open while a recorder that was killed is started again.
-# The lines before these define record() and close_pane().
+# The lines before these set hold, and define record() and close_pane().
 cd / || exit
+# The channel server runs for as long as anyone has this open.
+# shellcheck disable=SC2154
+if [ -p "$hold" ]; then command exec 4<>"$hold"; fi
 failures=0
 while [ "$failures" -lt 5 ]; do
-  record "$@"
+  record "$@" 4>&-
   case $? in
     0) exit 0 ;;
     # Killed from outside, or failed after a healthy while: neither is a crash loop.

@@ -109,6 +109,11 @@ export function withDescendants(
   return [...found];
 }
 
+/** A path that runs the same program as a process. */
+export function programOf(pid: number): string | undefined {
+  return `/proc/${pid}/exe`;
+}
+
 export function environmentOf(pid: number): string[] {
   return readProc(`${pid}/environ`)?.split("\0") ?? [];
 }

@@ -4,12 +4,11 @@ import { passableEnvironment } from "../system/environment.ts";
 import { badArgs, PairmuxError } from "../system/errors.ts";
 import { attempt } from "../system/files.ts";
 import { decode } from "../system/text.ts";
+import { within } from "../system/time.ts";
 import { runTmux } from "./client.ts";
-import { sessionName, sessionTarget } from "./names.ts";
+import { findPane, type FoundPane, hasClients, type Opening } from "./pane.ts";
 
 export interface AttachOptions {
-  /** The command line that reaches the server. */
-  tmux: string[];
   readOnly?: boolean;
   /** Aborting it detaches. */
   signal: AbortSignal;
@@ -17,26 +16,25 @@ export interface AttachOptions {
 
 /** What nearly every terminal understands, for one that tmux has no description of. */
 const COMMON_TERM = "xterm-256color";
+const OTHERS_PATIENCE_MS = 1000;
 
 /** Resolves when the person has left, or the terminal has ended. */
-export async function attachClient(name: string, options: AttachOptions): Promise<void> {
+export async function attachClient(pane: FoundPane, options: AttachOptions): Promise<void> {
   const { TMUX: _theirOwn, ...env } = passableEnvironment();
-  let complaint = await runClient(name, { ...options, env });
+  let complaint = await runClient(pane, { ...options, env });
   if (/terminal|terminfo/.test(complaint)) {
-    complaint = await runClient(name, { ...options, env: { ...env, TERM: COMMON_TERM } });
+    complaint = await runClient(pane, { ...options, env: { ...env, TERM: COMMON_TERM } });
   }
   if (complaint) throw new PairmuxError("E_TMUX", `tmux: ${complaint}`, { command: "doctor" });
 }
 
 /** Returns why it could not attach, if it couldn't. */
 async function runClient(
-  name: string,
-  { tmux: [program, ...flags], readOnly, signal, env }: AttachOptions & {
-    env: Record<string, string>;
-  },
+  { tmux: [program, ...flags], target }: FoundPane,
+  { readOnly, signal, env }: AttachOptions & { env: Record<string, string> },
 ): Promise<string> {
   const client = new Deno.Command(program!, {
-    args: [...flags, "attach", ...readOnly ? ["-r"] : [], "-t", sessionTarget(name)],
+    args: [...flags, "attach", ...readOnly ? ["-r"] : [], "-t", target],
     env,
     clearEnv: true,
     // tmux draws on its input's tty. Its output is only a parting line about its session.
@@ -57,24 +55,31 @@ async function runClient(
  */
 export async function refuseMirror(
   name: string,
-  { tmux, inside, signal }: { tmux: string[]; inside?: string; signal: AbortSignal },
+  { pane, inside, live }: { pane: FoundPane; inside?: Opening; live: Opening[] },
 ): Promise<void> {
-  const listing = await runTmux(tmux, [
-    ["list-panes", "-a", "-F", "pane #{pane_tty} #{session_name}"],
-    ["list-clients", "-F", "client #{client_tty} #{session_name}"],
-  ], signal);
-  const rows = listing.split("\n").map((row) => row.split(" "));
-  const sessionOn = (tty?: string): string | undefined =>
-    rows.find((row) => row[0] === "pane" && row[1] === tty)?.[2];
-  const showingUs = new Set([sessionOn(targetOf(Deno.pid, 0)), inside && sessionName(inside)]);
-  for (const shown of showingUs) {
-    for (const [kind, tty, session] of rows) {
-      if (kind === "client" && session === shown) showingUs.add(sessionOn(tty));
-    }
+  const watched = live.filter((other) => other === inside || hasClients(other));
+  const screens = await Promise.all(watched.map((other) => screenOf(other, pane.tmux[0]!)));
+  const showingUs = new Set([targetOf(Deno.pid, 0), screens[watched.indexOf(inside!)]?.tty]);
+  for (const tty of showingUs) {
+    const screen = screens.find((screen) => screen && screen.tty === tty);
+    for (const viewer of screen?.viewers ?? []) showingUs.add(viewer);
   }
-  if (showingUs.has(sessionName(name))) {
+  if (showingUs.has(pane.tty)) {
     throw badArgs(`cannot attach terminal "${name}" to itself: it is showing this screen already`, {
       command: "ls",
     });
   }
+}
+
+/** A terminal's tty, and the ttys that are attached to it. */
+function screenOf(
+  opening: Opening,
+  program: string,
+): Promise<{ tty: string; viewers: string[] } | undefined> {
+  return within(OTHERS_PATIENCE_MS, async (signal) => {
+    const pane = await findPane(opening, { signal, program });
+    if (!pane) return undefined;
+    const list = ["list-clients", "-t", pane.target, "-F", "#{client_tty}"];
+    return { tty: pane.tty, viewers: (await runTmux(pane.tmux, [list], signal)).split("\n") };
+  }).catch(() => undefined);
 }

@@ -12,15 +12,14 @@ export const SERVER_VARIABLES = [
 ];
 
 /**
- * Set for the server and its helpers. They serve every terminal, so `kill` must not take them for
- * one's processes.
+ * Set for our servers and their helpers. One that was started from inside a terminal serves others,
+ * so `kill` must not take it for a daemon of that terminal.
  */
 export const SERVER_MARKER = "PAIRMUX_SERVER";
 
 /** The failures that callers act on, and tmux's wording of each, which is all that tells them apart. */
 const FAULTS = {
   "no-server": /server exited|lost server|no server running|error connecting/,
-  "duplicate-session": /duplicate session/,
   "option-already-set": /already set/,
 };
 
@@ -32,8 +31,8 @@ class TmuxError extends PairmuxError {
 
   constructor(stderr: string) {
     const advice = /version mismatch|server exited unexpectedly/.test(stderr)
-      ? "; if tmux was upgraded under the running server, live terminals still work, and new ones " +
-        "will once those are killed"
+      ? "; if tmux was upgraded under the running server, commands still run, and terminals " +
+        "that are opened now work in full"
       : "";
     super("E_TMUX", `tmux: ${stderr.trim() || "failed"}${advice}`, { command: "doctor" });
     this.fault = (Object.keys(FAULTS) as TmuxFault[]).find((one) => FAULTS[one].test(stderr));

@@ -1,4 +1,5 @@
 /** Many terminals, and a recorder's memory. */
+import { processInfo } from "../../lib/system/processes.ts";
 import { sleep } from "../../lib/system/time.ts";
 import { check, type Rig, type Row } from "./rig.ts";
 import { logLine } from "./texts.ts";
@@ -73,6 +74,13 @@ export async function* memory(rig: Rig): AsyncGenerator<Row> {
     ours: privateMemory(recorder),
     unit: "MB",
     atMost: 16,
+  };
+  const server = processInfo(processInfo(recorder)!.parent)!.parent;
+  yield {
+    work: "Its terminal's own tmux server",
+    ours: privateMemory(server),
+    unit: "MB",
+    atMost: 2,
   };
   rig.writeLines("log", 2 ** 26, logLine);
   const flood = terminal.run("for n in {1..80}; do cat log; done", { timeout: Infinity });

@@ -8,7 +8,7 @@ export function recorderOf(rig: Rig, name: string): number {
   return readState(`${rig.dir}/state/default/terminals/${name}`)!.processes.recorder.pid;
 }
 
-/** The terminals' recorders and shells, and their tmux server. */
+/** The terminals' recorders and shells, and their tmux servers. */
 export function processesOf(rig: Rig, names: string[]): number[] {
   const all = names.flatMap((name) => {
     const { processes } = readState(`${rig.dir}/state/default/terminals/${name}`)!;

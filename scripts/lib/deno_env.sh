@@ -21,6 +21,10 @@ fi
 # the kernel still has it. Copying takes a millisecond, so only calls that may open a terminal do it.
 for _pairmux_word; do
   case $_pairmux_word in new | --create | --create=* | mcp) ;; *) continue ;; esac
+  # Deno raises its own limit as far as it may, which a terminal must not inherit.
+  # shellcheck disable=SC3045
+  PAIRMUX_OPEN_FILES=$(ulimit -S -n)
+  export PAIRMUX_OPEN_FILES PAIRMUX_LAUNCHER_VARS="$PAIRMUX_LAUNCHER_VARS PAIRMUX_OPEN_FILES"
   [ -r /proc/self/environ ] || break
   # The shell itself opens the file, which reads as empty once its process has run another program.
   {

@@ -101,7 +101,7 @@ const CHECKED_EXITS = {
 const ENVIRONMENT = {
   PAIRMUX_STATE_DIR: "Where terminals and journals are kept. The default is " +
     "`$XDG_STATE_HOME/pairmux-ts`, else `~/.local/state/pairmux-ts`, else a private folder in " +
-    "the temp dir. Each state dir and socket has a tmux server of its own.",
+    "the temp dir. Each state dir and socket has terminals and channels of its own.",
   PAIRMUX_SOCKET: "The default for `--socket`.",
   PAIRMUX_TMUX: "The tmux to run, in place of the one on `PATH`.",
   PAIRMUX_TERMINAL:

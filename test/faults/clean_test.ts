@@ -21,7 +21,6 @@ const ESCAPES = {
   deaf: `sh -c 'trap "" TERM HUP; exec sh stay deaf' &`,
   stopped: `sh -c 'echo $$ >stopped; kill -STOP $$' &`,
   phoenix: `sh -c 'trap "setsid sh stay reborn & exit" TERM; echo $$ >phoenix; sleep 900 & wait' &`,
-  window: `"\${PAIRMUX_TMUX:-tmux}" new-window -d -c "$PWD" 'exec sh stay window'`,
   front: "sh stay front",
 };
 
@@ -36,10 +35,7 @@ test("kill ends every process that the terminal started, and no other", async (b
   const spared = await find(["neighbour", "outsider"]);
 
   assertFields(await box.json("kill", "t"), { status: "killed", survivors: undefined });
-  // tmux hangs up the window's process, which may take it a moment to notice.
-  const window = doomed.at(-2);
-  assertEquals(doomed.filter((process) => process !== window && isAlive(process)), []);
-  await eventually(() => !isAlive(window));
+  assertEquals(doomed.filter(isAlive), []);
   assertEquals(spared.filter(isAlive), spared);
   assert(!exists(`${box.work}/went-on`));
   assertFields(await box.json("peek", "t"), { status: "dead" });
@@ -82,7 +78,9 @@ test("kill takes child terminals along, and from inside --all means only those",
   await box.json("run", "other", "exit");
   await untilNothingRuns(box);
   assertEquals(
-    filesUnder(`${box.state}/default/run`).filter((path) => !/\/tmux[^/]*$/.test(path)),
+    filesUnder(`${box.state}/default/run`).filter((path) =>
+      !/\/(tmux|hold|keeper|channels\.conf)$/.test(path)
+    ),
     [],
   );
 });

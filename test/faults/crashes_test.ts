@@ -9,6 +9,7 @@ import {
   later,
   processesOf,
   restartRecorder,
+  serverOf,
   serversOf,
   signal,
   untilFile,
@@ -147,7 +148,7 @@ test("a program's exit code survives its recorder", async (box) => {
 
 const STOPPABLE = {
   recorder: (box) => box.stateOf().processes.recorder,
-  "tmux server": (box) => serversOf(box)[0],
+  "tmux server": serverOf,
 };
 
 for (const [name, find] of Object.entries(STOPPABLE)) {
@@ -186,7 +187,7 @@ for (const [name, find] of Object.entries(STOPPABLE)) {
 }
 
 const DISASTERS = {
-  "the tmux server is killed": (box) => signal(serversOf(box)[0], "SIGKILL"),
+  "the tmux server is killed": (box) => signal(serverOf(box), "SIGKILL"),
   "everything dies at once, as in a restart": (box) => {
     const { supervisor, recorder } = box.stateOf().processes;
     for (const one of [supervisor, recorder, ...processesOf(box)]) signalProcess(one, "SIGKILL");
@@ -224,10 +225,10 @@ for (const [name, strike] of Object.entries(DISASTERS)) {
 
 test("deleted sockets are made again, with no second server and nothing pruned", async (box) => {
   await box.open();
-  const [server] = serversOf(box);
   const { runDir } = box.stateOf();
   const victims = [
     `${runDir}/socket`,
+    `${runDir}/tmux`,
     `${box.state}/default/run/tmux`,
     `${folderOf(box)}/state.json`,
   ];
@@ -239,8 +240,9 @@ test("deleted sockets are made again, with no second server and nothing pruned",
 
   Deno.removeSync(`${box.state}/default/run`, { recursive: true });
   assertFields(await box.run("echo again"), { output: "again", exit_code: 0 });
+  assertFields(await box.json("peek", "t", "--screen"), { status: "idle" });
   await box.open("v");
-  assertEquals(serversOf(box).map(({ pid }) => pid), [server.pid]);
+  assertEquals(serversOf(box).length, ["t", "u", "v", "channels"].length);
   await box.json("kill", "--all");
   await untilNothingRuns(box);
 });
@@ -254,7 +256,7 @@ test("a tmux that can't talk to the live server says so, and terminals go on", a
   assertError(await box.json("new", "--name", "u", { env }), "E_TMUX", /upgraded/);
   assertFields(await box.json("run", "t", "echo ok", { env }), { output: "ok" });
   assertEquals((await box.json("ls", { env })).terminals.map(({ name }) => name), ["t"]);
-  assertEquals(serversOf(box).length, 1);
+  assertEquals(serversOf(box).length, ["t", "channels"].length);
   assertFields(await box.json("kill", "t", { env }), { status: "killed" });
   await untilNothingRuns(box);
 });

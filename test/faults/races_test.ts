@@ -27,7 +27,8 @@ test("of 12 that open one name at once, one wins; of 8 runs on it, none crosses"
 test("12 names open at once with no server yet, and leave nothing once killed", async (box) => {
   const opened = await times(12, (at) => at % 2 ? box.json("new") : box.open(`n${at}`));
   assertEquals(new Set(opened.map(({ terminal }) => terminal)).size, 12);
-  assertEquals(serversOf(box).length, 1);
+  // One each, and one for channels.
+  assertEquals(serversOf(box).length, 13);
   await times(8, async (at) => {
     const { terminal } = opened[at];
     const reply = await box.json("run", terminal, `echo $PAIRMUX_TERMINAL; (exit ${at})`);

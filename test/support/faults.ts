@@ -5,6 +5,7 @@ import {
   environmentOf,
   identify,
   isAlive,
+  processInfo,
   signalProcess,
 } from "../../lib/system/processes.ts";
 import { eventually, exists } from "./sandbox.ts";
@@ -23,6 +24,11 @@ export function untilNothingRuns(box) {
 
 export function serversOf(box) {
   return processesOf(box).filter(({ name }) => name === "tmux: server");
+}
+
+/** The tmux server that holds a terminal. */
+export function serverOf(box, name = "t") {
+  return processInfo(processInfo(box.stateOf(name).processes.pane.pid).parent);
 }
 
 /** Signals a process of the test's own, which must still be that process. */

@@ -147,15 +147,19 @@ export class Sandbox {
     return JSON.parse(file);
   }
 
-  /** Runs tmux on the sandbox's own server, as a person could. */
+  /** Runs tmux on a terminal's own server: that of a target such as `=web:`, and else `t`'s. */
   tmux(...args) {
-    return this.exec([
-      this.env.PAIRMUX_TMUX ?? "tmux",
-      "-N",
-      "-S",
-      `${this.state}/default/run/tmux`,
-      ...args,
-    ]);
+    const name = args.map((arg) => /^=([\w-]+):/.exec(arg)?.[1]).find(Boolean);
+    return this.#tmuxAt(this.stateOf(name).runDir, args);
+  }
+
+  /** Runs tmux on the server that holds channels, as plain `tmux` does in a terminal. */
+  channelsTmux(...args) {
+    return this.#tmuxAt(`${this.state}/default/run`, args);
+  }
+
+  #tmuxAt(runDir, args) {
+    return this.exec([this.env.PAIRMUX_TMUX ?? "tmux", "-N", "-S", `${runDir}/tmux`, ...args]);
   }
 
   async [Symbol.asyncDispose]() {

@@ -1,4 +1,5 @@
 import { assertEquals } from "@std/assert";
+import { descriptorsOf, targetOf } from "../../lib/system/descriptors.ts";
 import { allProcesses, argumentsOf } from "../../lib/system/processes.ts";
 import { eventually } from "./sandbox.ts";
 
@@ -20,12 +21,16 @@ export async function checked(box, ...args) {
   return { ...JSON.parse(stdout), code };
 }
 
-/** Waits until exactly this many channel waits are in place. Each holds a session of its own. */
+/** Waits until exactly this many channel waits are in place. Each holds the server, and watches a folder. */
 export function untilChannelWaiters(box, count) {
-  return eventually(async () => {
-    const { stdout } = await box.tmux("list-sessions", "-F", "#{session_name}");
-    return stdout.split("\n").filter((name) => name.startsWith("~hold-")).length === count;
-  });
+  const hold = `${box.state}/default/run/hold`;
+  return eventually(() =>
+    allProcesses().flatMap(({ pid }) => {
+      if (pid !== Deno.pid && !argumentsOf(pid).includes("wait")) return [];
+      const open = descriptorsOf(pid).map((fd) => targetOf(pid, fd));
+      return open.includes("anon_inode:inotify") ? open.filter((path) => path === hold) : [];
+    }).length === count
+  );
 }
 
 /** The live processes that have this text in an argument. */

@@ -1,15 +1,19 @@
-import { quote } from "../../shell/quote.ts";
 import { PairmuxError } from "../../system/errors.ts";
-import { identify, isAlive } from "../../system/processes.ts";
 import { after, Changes, Deadline, poll, within } from "../../system/time.ts";
 import { watchFolder } from "../../system/watch.ts";
 import type { Home } from "../connect/home.ts";
+import { holdChannels, joinChannels, watchChannels } from "../../tmux/channel_server.ts";
 import { runTmux, tmuxFault } from "../../tmux/client.ts";
-import { escapeFormats } from "../../tmux/names.ts";
-import { metExitingServer, publish, serverIsUp, tmuxCommand } from "../../tmux/server.ts";
+import {
+  metExitingServer,
+  publish,
+  serverIsStopped,
+  serverIsUp,
+  shellWords,
+  tmuxCommand,
+} from "../../tmux/server.ts";
 import { Ledger } from "./ledger.ts";
 import relay from "./relay.sh" with { type: "text" };
-import { ServerHold, serverIsStopped } from "./server_hold.ts";
 
 const TMUX_PATIENCE_MS = 3000;
 
@@ -61,16 +65,21 @@ export class Channel {
     const ledger = this.#ledger;
     const seen = ledger.signals;
     const { remembers } = ledger;
-    const hold = await ServerHold.take(this.home, signal);
+    const hold = await holdChannels(this.home, signal);
     let lost = false;
-    const changes = new Changes();
-    hold.lost.then(() => (lost = true, changes.notify()));
     try {
-      await this.#untilArmed(signal);
+      await joinChannels(this.home, { signal });
+      await this.#untilArmed(signal).catch((error) => {
+        if (!metExitingServer(error)) throw error;
+        lost = true;
+      });
     } catch (error) {
-      if (metExitingServer(error)) lost = true;
-      else throw (await hold.release(), error);
+      hold.close();
+      throw error;
     }
+    const changes = new Changes();
+    const server = await watchChannels(this.home);
+    const hasGone = server.lost.then(() => (lost = true, changes.notify()));
     const stopWatching = watchFolder(ledger.folder, () => changes.notify());
     return {
       async result(signal): Promise<"signalled" | "server-lost"> {
@@ -81,7 +90,12 @@ export class Channel {
         await ledger.take(signal);
         return "signalled";
       },
-      close: () => (stopWatching(), hold.release()),
+      close(): Promise<void> {
+        stopWatching();
+        server.close();
+        hold.close();
+        return hasGone;
+      },
     };
   }
 
@@ -93,7 +107,8 @@ export class Channel {
     const done = await within(TMUX_PATIENCE_MS, async (signal) => {
       try {
         if (await serverIsUp(this.home, signal)) {
-          await this.#untilArmed(signal).then(() => work(signal));
+          const hold = await holdChannels(this.home, signal);
+          await this.#untilArmed(signal).then(() => work(signal)).finally(() => hold.close());
         }
       } catch (error) {
         if (!metExitingServer(error)) throw error;
@@ -106,10 +121,16 @@ export class Channel {
   /** Waits until the relay is waiting, by when it has recorded every earlier signal. */
   async #untilArmed(signal: AbortSignal): Promise<void> {
     await poll(async () => {
-      const shown = await this.#tmux([["show", "-sqv", `@relay-${this.name}`]], signal);
-      const [pid = "", doing] = shown.trim().split(" ");
-      if (isAlive(identify(Number(pid)))) return doing === "waiting";
-      await this.#startRelay(pid, signal);
+      const relay = `#{@relay-${this.name}}`;
+      const shown = await this.#tmux([
+        // The server looks for the relay, as that pid means nothing in another PID namespace.
+        ["if", `set -- ${relay}; kill -0 "$1" 2>/dev/null`, "display -p alive"],
+        ["display", "-p", `#{?#{@kept},kept,unkept} ${relay}`],
+      ], signal);
+      const [, alive, kept, pid = "", doing] = /^(alive\n)?(\w+) (\d*) ?(\w*)/.exec(shown) ?? [];
+      if (kept !== "kept") await joinChannels(this.home, { signal });
+      else if (alive) return doing === "waiting";
+      else await this.#startRelay(pid, signal);
       return false;
     }, { signal, min: 1 });
   }
@@ -117,9 +138,8 @@ export class Channel {
   /** @param after The pid of a relay that was killed, if there was one. */
   async #startRelay(after: string, signal: AbortSignal): Promise<void> {
     const script = publish(`${this.home.runDir}/relay`, relay);
-    const text = (words: string[]): string => escapeFormats(words.map(quote).join(" "));
     const rest = [this.name, this.#ledger.signalsFile, ...tmuxCommand(this.home)];
-    const start = `exec /bin/sh ${text([script])} #{pid} ${text(rest)} >/dev/null 2>&1`;
+    const start = `exec /bin/sh ${shellWords([script])} #{pid} ${shellWords(rest)} >/dev/null 2>&1`;
     // `set -o` fails if a rival got there first, and the list stops with it.
     const claim = `@successor-${after}-${this.name}`;
     await this.#tmux([["set", "-so", claim, "1"], ["run-shell", "-b", start]], signal)

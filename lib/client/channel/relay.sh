@@ -4,22 +4,22 @@
 server=$1 channel=$2 signals=$3
 shift 3
 umask 077
-# With no sessions left, tmux wakes its waiters, but lets them go only at its next event. It can't
-# exit before they have gone. So we never start to wait then, and give it an event when one closes.
+# A server that is no longer kept wakes its waiters as its last session closes, but lets them go only
+# at its next event. So we never start to wait on one, and give it an event when a session closes.
 "$@" set-hook -g 'session-closed[100]' 'run-shell -b true'
 round=0
 while :; do
   # A server that is about to exit wakes every waiter, but drops every lock too. So the unlock
   # fails, and the list stops with it, unless the waking was a signal's.
   lock="~relay-$$-$round"
-  woken=$("$@" has-session \; wait-for -L "$lock" \; set -s "@relay-$channel" "$$ waiting" \; \
+  woken=$("$@" show -sv @kept \; wait-for -L "$lock" \; set -s "@relay-$channel" "$$ waiting" \; \
     wait-for "$channel" \; set -s "@relay-$channel" "$$ busy" \; \
     wait-for -U "$lock" \; display -p signalled 2>/dev/null)
-  if [ "$woken" = signalled ]; then
+  if [ "${woken%signalled}" != "$woken" ]; then
     printf . >>"$signals"
   else
     round=$((round + 1))
     PATH=$PATH:/usr/bin:/bin sleep 0.1
-    [ "$("$@" display -p '#{pid}' 2>/dev/null)" = "$server" ] || exit 0
+    [ "$("$@" display -p '#{pid} #{@kept}' 2>/dev/null)" = "$server 1" ] || exit 0
   fi
 done

@@ -1,23 +1,25 @@
 import { listSegments } from "../../journal/segment.ts";
 import type { RecorderSpec } from "../../protocol/messages.ts";
 import type { Size } from "../../protocol/state.ts";
+import { readState } from "../../protocol/state_file.ts";
 import { chooseShell } from "../../shell/choose.ts";
-import { quote } from "../../shell/quote.ts";
 import { programStartup, shellStartup } from "../../shell/startup.ts";
 import { badArgs, messageOf, PairmuxError } from "../../system/errors.ts";
 import { attempt, findProgram, remove, sizeOf, userPath } from "../../system/files.ts";
 import { DEFAULT_JOURNAL_BYTES, KIB } from "../../system/limits.ts";
-import { identify, isAlive } from "../../system/processes.ts";
 import { byteLength, randomId } from "../../system/text.ts";
-import { poll, sleep } from "../../system/time.ts";
-import { findTmux, requireTmuxVersion, runTmux, tmuxFault } from "../../tmux/client.ts";
-import { escapeFormats, paneTarget, sessionName, sessionTarget } from "../../tmux/names.ts";
-import { metExitingServer, startingCommand, tmuxCommand } from "../../tmux/server.ts";
+import { poll, within } from "../../system/time.ts";
+import { holdChannels, joinChannels } from "../../tmux/channel_server.ts";
+import { findTmux, requireTmuxVersion } from "../../tmux/client.ts";
+import { closePane } from "../../tmux/pane.ts";
+import { serverListens, tmuxCommand } from "../../tmux/server.ts";
 import { secretsOf, terminalEnvironment } from "./environment.ts";
 import type { Home } from "../connect/home.ts";
 import { Link } from "../connect/link.ts";
+import { withNameLock } from "./name_lock.ts";
 import { removeRunDir, removeTerminal } from "./remove.ts";
 import { writeRunFiles } from "./run_files.ts";
+import { startPane } from "./start_pane.ts";
 import { hasRecorder, storedState } from "../connect/stored_state.ts";
 
 export interface OpenOptions {
@@ -34,37 +36,57 @@ export interface OpenOptions {
 
 const DEFAULT_SIZE: Size = { columns: 200, rows: 50 };
 const MAX_PROGRAM_BYTES = 64 * KIB;
-/** How long a session of this name may go without a terminal behind it. */
-const ORPHAN_PATIENCE_MS = 10_000;
-/** A server that keeps turning us away is not just exiting: it is of another version. */
-const MOST_REFUSALS = 30;
+const CHANNELS_PATIENCE_MS = 1000;
+/** A recorder is nearly always up by then, so asking after its server sooner would only slow it. */
+const USUAL_START_MS = 100;
 
-/**
- * Opens a terminal, and links to it as soon as its recorder is up. tmux allows one session of a
- * name, which settles races, and only that session's recorder writes the terminal's folder.
- */
+/** Opens a terminal, and links to it as soon as its recorder is up. */
 export async function openTerminal(
   home: Home,
   { name, signal, ...options }: OpenOptions & { name: string; signal: AbortSignal },
 ): Promise<Link> {
   const setup = checkedSetup(options);
-  // The version is checked on first use, so that too old a tmux leaves no folders behind. Checking
-  // on every call would cost a process, so after that it is checked only when a server starts.
+  // The version is checked on first use, so that too old a tmux leaves no folders behind.
   const program = findTmux();
   if (!sizeOf(home.folder)) await requireTmuxVersion(program, signal);
   home.create();
   listSegments(`${home.terminalFolder(name)}/journal`);
-  await requireFree(home, name, signal);
-  const tmux = await startingCommand(home, signal);
-  const spec = writeSetup(home, name, setup);
-  let pane: number;
+  return await withNameLock(home, { name, signal }, async () => {
+    const follows = readState(home.terminalFolder(name))?.id;
+    await requireFree(home, name, signal);
+    const hold = await holdChannels(home, signal);
+    try {
+      const spec = writeSetup(home, name, { ...setup, follows });
+      return await start(home, { name, spec, signal });
+    } finally {
+      hold.close();
+    }
+  });
+}
+
+interface Opening {
+  name: string;
+  spec: RecorderSpec;
+  signal: AbortSignal;
+}
+
+async function start(home: Home, opening: Opening): Promise<Link> {
+  const { spec, signal } = opening;
+  // A terminal works without channels, and its recorder goes on trying.
+  const join = (): Promise<void> =>
+    within(CHANNELS_PATIENCE_MS, (signal) => joinChannels(home, { signal }), signal)
+      .catch(() => {});
   try {
-    pane = await startSession(home, { spec, tmux, signal });
+    // A program may use a channel at once. A shell is given its first command only after this.
+    if (spec.program) await join();
+    await startPane(spec, signal);
   } catch (error) {
+    await closePane(spec);
     remove(spec.runDir);
     throw error;
   }
-  return await linkTo(home, { spec, pane, signal });
+  const [link] = await Promise.all([linkTo(home, opening), spec.program || join()]);
+  return link;
 }
 
 type Setup = ReturnType<typeof checkedSetup>;
@@ -110,17 +132,19 @@ export function workingDirectory(given: string | undefined): string {
   }
 }
 
-function writeSetup(home: Home, name: string, setup: Setup): RecorderSpec {
+function writeSetup(home: Home, name: string, setup: Setup & { follows?: string }): RecorderSpec {
   const { cwd, chosen, program, environment } = setup;
   const id = randomId(8);
+  const runDir = `${home.runDir}/${id}`;
   const spec: RecorderSpec = {
     name,
     id,
     folder: home.terminalFolder(name),
-    runDir: `${home.runDir}/${id}`,
+    runDir,
+    follows: setup.follows,
     announceAt: home.changeFile,
     nonce: randomId(12),
-    tmux: tmuxCommand(home),
+    tmux: tmuxCommand({ runDir }),
     shell: program ? undefined : chosen.kind,
     program: program?.slice(0, 8 * KIB),
     parent: home.inside === name ? undefined : home.inside,
@@ -155,6 +179,8 @@ async function requireFree(home: Home, name: string, signal: AbortSignal): Promi
   const link = new Link(home, name, state);
   if (!hasRecorder(state)) await link.refresh({ signal }).finally(() => link.close());
   if (!link.dead) throw exists(name);
+  // Its shell may have outlived its recorder.
+  await closePane(state);
   removeRunDir(home, state);
 }
 
@@ -165,67 +191,22 @@ function exists(name: string): PairmuxError {
   });
 }
 
-/** Returns the pane's pid. */
-async function startSession(
-  home: Home,
-  { spec, tmux, signal }: { spec: RecorderSpec; tmux: string[]; signal: AbortSignal },
-): Promise<number> {
-  const { name, runDir, size } = spec;
-  const pane = ["-t", paneTarget(name)];
-  const dimensions = ["-x", `${size.columns}`, "-y", `${size.rows}`];
-  const script = escapeFormats(quote(`${runDir}/supervise`)).replaceAll("%", "%%");
-  // tmux runs the whole list before it reads the pane, so no output can get ahead of the pipe.
-  const commands = [
-    ["new-session", "-dP", "-F", "#{pane_pid}", "-s", sessionName(name), ...dimensions]
-      .concat("/bin/sh", `${runDir}/launch`),
-    ["pipe-pane", "-IO", ...pane, `exec /bin/sh ${script} #{pane_pid} #{pane_tty}`],
-    // This also fixes the size, so that a person's window doesn't change it.
-    ["resize-window", ...pane, ...dimensions],
-    ["set", ...pane, "@pairmux-name", name],
-  ];
-  const dropOrphan = [
-    "if",
-    "-F",
-    ...pane,
-    "#{pane_pipe}",
-    "",
-    `kill-sess -t '${sessionTarget(name)}'`,
-  ];
-  let turnedAway = 0;
-  for (const giveUpAt = Date.now() + ORPHAN_PATIENCE_MS;; await sleep(10, signal)) {
-    try {
-      return parseInt(await runTmux(tmux, commands, signal));
-    } catch (error) {
-      const taken = tmuxFault(error) === "duplicate-session";
-      if (!taken && !metExitingServer(error)) throw error;
-      if (Date.now() > giveUpAt) throw taken ? exists(name) : error;
-      if (!taken && ++turnedAway > MOST_REFUSALS) throw error;
-      // The session is a rival's that is still starting, or a dead terminal's that is closing.
-      await sleep(20, signal);
-      await requireFree(home, name, signal);
-      if (taken) await runTmux(spec.tmux, [dropOrphan], signal).catch(() => {});
-    }
-  }
-}
-
-async function linkTo(
-  home: Home,
-  { spec, pane, signal }: { spec: RecorderSpec; pane: number; signal: AbortSignal },
-): Promise<Link> {
-  const process = identify(pane);
+async function linkTo(home: Home, { name, spec, signal }: Opening): Promise<Link> {
+  const startedAt = Date.now();
   const state = await poll(async () => {
-    const paneLives = isAlive(process);
-    const stored = storedState(home, spec.name);
+    const paneLives = Date.now() - startedAt < USUAL_START_MS || await serverListens(spec);
+    const stored = storedState(home, name);
     if (stored?.id === spec.id) return stored;
     if (paneLives) return undefined;
+    if (stored?.id && stored.id !== spec.follows) throw exists(name);
     const failure = attempt(() => JSON.parse(Deno.readTextFileSync(`${spec.runDir}/failure`)));
     remove(spec.runDir);
-    if (!stored) await removeTerminal(home, { name: spec.name }, signal).catch(() => {});
+    if (!stored) await removeTerminal(home, { name }, signal).catch(() => {});
     throw new PairmuxError(
       failure?.code ?? "E_INTERNAL",
       failure?.message ?? "the terminal closed before its recorder had started",
       { command: "doctor" },
     );
   }, { signal, min: 1 });
-  return new Link(home, spec.name, state);
+  return new Link(home, name, state);
 }

@@ -9,8 +9,10 @@ import { toBytes } from "../../system/byte_strings.ts";
 import { variable } from "../../system/environment.ts";
 import { makeFolder, PRIVATE_FILE } from "../../system/files.ts";
 import { selfCommand } from "../../system/self.ts";
+import { holdFile, tmuxVariable } from "../../tmux/channel_server.ts";
 import { SERVER_MARKER, SERVER_VARIABLES } from "../../tmux/client.ts";
-import { sessionTarget } from "../../tmux/names.ts";
+import { sharedServer } from "../../tmux/pane.ts";
+import configuration from "../../tmux/terminal.conf" with { type: "text" };
 import { markerFor } from "./members.ts";
 
 /** What Deno needs to find its cache. */
@@ -35,7 +37,13 @@ export function writeRunFiles(
   const history = `${runDir}/history`;
   // Not /dev/null itself, which a shell running as root could replace in saving its history.
   Deno.symlinkSync("/dev/null", history);
-  const variables = { ...environment, HISTFILE: history, fish_history: "", ...startup.variables };
+  const variables = {
+    TMUX: tmuxVariable(sharedServer(spec)),
+    ...environment,
+    HISTFILE: history,
+    fish_history: "",
+    ...startup.variables,
+  };
   const files = {
     ...startup.files,
     drain,
@@ -43,6 +51,7 @@ export function writeRunFiles(
     status: "\n",
     exit: "\n",
     trap: "",
+    "tmux.conf": configuration,
     launch: launchScript(spec, startup, variables),
     supervise: superviseScript(spec),
   };
@@ -58,9 +67,10 @@ function launchScript(
 ): string {
   const all = Object.entries(variables);
   const isPlain = ([name]: [string, string]): boolean => /^[A-Za-z_]\w*$/.test(name);
-  return `dir=${quote(runDir)} nonce=${nonce} marker=${markerFor(folder)}\nstart() {\n` +
+  return `dir=${quote(runDir)} nonce=${nonce} marker=${markerFor(folder)}\n` +
+    `open_files=${quote(variable("PAIRMUX_OPEN_FILES") ?? "")}\nstart() {\n` +
     `cd ${quote(cwd)} || exit\numask ${Deno.umask().toString(8)}\n` +
-    `unset OLDPWD ${SERVER_MARKER} ${SERVER_VARIABLES.join(" ")}\n` +
+    `unset OLDPWD TMUX_PANE ${SERVER_MARKER} ${SERVER_VARIABLES.join(" ")}\n` +
     (quiet ? "exec >/dev/null\n" : "") +
     `{\n${exports(all.filter(isPlain))}} 2>/dev/null\n` +
     execWithOddNames(command, all.filter((entry) => !isPlain(entry))) +
@@ -94,7 +104,8 @@ function superviseScript(spec: RecorderSpec): string {
     ["DENO_DISABLE_NODE_SHIM", "1"],
     ["PAIRMUX_RECORDER", JSON.stringify(spec)],
   ]) +
+    `hold=${quote(holdFile(sharedServer(spec)))}\n` +
     `record() { ${words(selfCommand())} __record "$@" 2>/dev/null; }\n` +
-    `close_pane() { ${words([...spec.tmux, "kill-sess", "-t", sessionTarget(spec.name)])}; }\n` +
+    `close_pane() { ${words([...spec.tmux, "kill-server"])}; }\n` +
     supervise;
 }

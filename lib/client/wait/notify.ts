@@ -1,10 +1,11 @@
 import { variable } from "../../system/environment.ts";
-import { findProgram } from "../../system/files.ts";
+import { attempt, findProgram, listFolder } from "../../system/files.ts";
 import { runProgram } from "../../system/subprocess.ts";
 import { abortable, within } from "../../system/time.ts";
 import type { Home } from "../connect/home.ts";
 import { runTmux } from "../../tmux/client.ts";
-import { tmuxCommand } from "../../tmux/server.ts";
+import { serverHasClients } from "../../tmux/pane.ts";
+import { type ServerPlace, tmuxCommand } from "../../tmux/server.ts";
 
 const PATIENCE_MS = 500;
 
@@ -15,14 +16,17 @@ const PATIENCE_MS = 500;
 export async function notify(home: Home, terminals: string[]): Promise<void> {
   const names = terminals.join(", ");
   const message = `An agent is waiting for you${names && ` in ${names}`}`;
-  await within(
-    PATIENCE_MS,
-    (signal) => Promise.allSettled([ring(home, message, signal), notifyDesktop(message, signal)]),
-  );
+  const runDirs = attempt(() => listFolder(home.runDir).map((id) => `${home.runDir}/${id}`)) ?? [];
+  const servers = [home, ...runDirs.map((runDir) => ({ runDir }))].filter(serverHasClients);
+  await within(PATIENCE_MS, (signal) =>
+    Promise.allSettled([
+      ...servers.map((server) => ring(server, message, signal)),
+      notifyDesktop(message, signal),
+    ]));
 }
 
-async function ring(home: Home, message: string, signal: AbortSignal): Promise<void> {
-  const tmux = tmuxCommand(home);
+async function ring(server: ServerPlace, message: string, signal: AbortSignal): Promise<void> {
+  const tmux = tmuxCommand(server);
   const ttys = await runTmux(tmux, [["list-clients", "-F", "#{client_tty}"]], signal);
   const show = (...target: string[]): Promise<string> =>
     runTmux(tmux, [["display", "-d", "5000", ...target, message]], signal);

@@ -76,7 +76,9 @@ test("our signal wakes a plain tmux wait-for", async (box) => {
       `${tmuxOf(box)} set -s @round ${round} \\; wait-for c; echo woken`,
       "--timeout=1ms",
     );
-    await eventually(async () => (await box.tmux("show", "-sv", "@round")).stdout === `${round}\n`);
+    await eventually(async () =>
+      (await box.channelsTmux("show", "-sv", "@round")).stdout === `${round}\n`
+    );
     await box.json("signal", "c");
     assertFields(await box.json("wait", "t", "--done"), { exit_code: 0, output: "woken" });
   }
@@ -100,11 +102,15 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
     await assertNoSignal(box);
     const waiting = checked(box, "wait", "--channel=c");
     await untilChannelWaiters(box, 1);
-    await box.tmux("display", "-p", "settled");
-    Deno.kill(Number((await box.tmux("display", "-p", "#{pid}")).stdout), signal);
+    await box.channelsTmux("display", "-p", "settled");
+    Deno.kill(Number((await box.channelsTmux("display", "-p", "#{pid}")).stdout), signal);
     assertFields(await waiting, { status: "server-lost", code: 125 });
-    await untilNothingRuns(box);
+    // The terminal's recorder starts it again.
+    await eventually(async () => (await box.run(`${tmuxOf(box)} wait-for -S d`)).exit_code === 0);
+    await assertSignalled(box, "d");
     await assertNoSignal(box);
+    await box.json("kill", "t");
+    await untilNothingRuns(box);
   });
 }
 
@@ -145,7 +151,7 @@ test("waits that come and go at the same moment don't harm a terminal", async (b
 test("a relay that is killed is replaced", async (box) => {
   await box.open();
   await assertNoSignal(box);
-  const { stdout } = await box.tmux("show", "-sv", "@relay-c");
+  const { stdout } = await box.channelsTmux("show", "-sv", "@relay-c");
   Deno.kill(parseInt(stdout), "SIGKILL");
   await eventually(() => !exists(`/proc/${parseInt(stdout)}`));
   await assertNoSignal(box);
@@ -175,7 +181,7 @@ test("the server exits with its last session, whenever the relay got there", asy
 
 test("a stopped server is given up on at the deadline, with no time to arm added", async (box) => {
   await box.open();
-  const server = Number((await box.tmux("display", "-p", "#{pid}")).stdout);
+  const server = Number((await box.channelsTmux("display", "-p", "#{pid}")).stdout);
   Deno.kill(server, "SIGSTOP");
   try {
     const direct = new Channel(new Home({ stateDir: box.state }), "c");

@@ -132,7 +132,7 @@ test("a channel's wait has three results", async (box) => {
   assertEquals(await built.wait({ timeout: 0 }), "timeout");
   const waiting = built.wait();
   await untilChannelWaiters(box, 1);
-  const server = Number((await box.tmux("display", "-p", "#{pid}")).stdout);
+  const server = Number((await box.channelsTmux("display", "-p", "#{pid}")).stdout);
   assert(server > 1);
   Deno.kill(server, "SIGKILL");
   assertEquals(await waiting, "server-lost");

@@ -11,8 +11,8 @@ import { DEFAULT_SOCKET, type Home } from "../../../client/connect/home.ts";
 import { ask, Link } from "../../../client/connect/link.ts";
 import { type Skipped, storedStates } from "../../../client/connect/stored_state.ts";
 import { findTmux, requireTmuxVersion, runTmux } from "../../../tmux/client.ts";
-import { findServer, serverIsUp, tmuxCommand } from "../../../tmux/server.ts";
-import type { Check } from "./finding.ts";
+import { findServer, serverIsUp, type ServerPlace, tmuxCommand } from "../../../tmux/server.ts";
+import type { Check, Verdict } from "./finding.ts";
 import { withScratchHome } from "./scratch_home.ts";
 
 const SERVER_PATIENCE_MS = 3000;
@@ -47,28 +47,45 @@ export const checkStateDir: Check = ({ home }) =>
     return { result: "ok", detail: stateDir };
   });
 
-export const checkServer: Check = async ({ home }, parent) => {
-  const failed = (detail: string, fix = killLine(home)): ReturnType<Check> => ({
-    result: "failed",
-    detail,
-    code: "E_TMUX",
-    fix,
-  });
+/** The channel server, and each live terminal's own. */
+export const checkServer: Check = async ({ home }, signal) => {
+  const live = storedStates(home).filter(({ phase }) => phase !== "dead");
+  const verdicts = await Promise.all([
+    ...live.map((state) =>
+      examineServer(state, { role: state.name, fix: killLine(home, state.name), signal })
+    ),
+    examineServer(home, { role: "channels", fix: killLine(home), signal }),
+  ]);
+  const running = verdicts.flatMap((verdict) => verdict ?? []);
+  const versions = [...new Set(running.map(({ detail }) => detail))].join(", ");
+  return running.find(({ result }) => result === "failed") ?? {
+    result: "ok",
+    detail: versions ? `${running.length} running, and all answer (${versions})` : "none running",
+  };
+};
+
+async function examineServer(
+  place: ServerPlace,
+  { role, fix, signal }: { role: string; fix: string; signal: AbortSignal },
+): Promise<Verdict | undefined> {
+  const failed = (fault: string, fix: string): Verdict => (
+    { result: "failed", detail: `${role}: ${fault}`, code: "E_TMUX", fix }
+  );
   try {
-    const detail = await within(SERVER_PATIENCE_MS, async (signal) => {
-      if (!await serverIsUp(home, signal)) return "not running; the next terminal starts it";
-      const about = [["display", "-p", "tmux #{version}, pid #{pid}"]];
-      return (await runTmux(tmuxCommand(home), about, signal)).trim();
-    }, parent);
-    if (detail !== undefined) return { result: "ok", detail };
+    const version = await within(SERVER_PATIENCE_MS, async (signal) => {
+      if (!await serverIsUp(place, signal)) return "";
+      return await runTmux(tmuxCommand(place), [["display", "-p", "tmux #{version}"]], signal);
+    }, signal);
+    if (version === "") return undefined;
+    if (version) return { result: "ok", detail: version.trim() };
   } catch (error) {
-    return failed(messageOf(error));
+    return failed(messageOf(error), fix);
   }
-  const server = findServer(home);
+  const server = findServer(place);
   return server?.state === "T"
     ? failed("it is stopped", `kill -CONT ${server.pid}`)
-    : failed("it does not answer");
-};
+    : failed("it does not answer", fix);
+}
 
 export const checkRecorders: Check = async ({ home }, signal) => {
   const unreadable: Skipped[] = [];
