@@ -22,6 +22,7 @@ export type { Prompt, Status } from "./protocol/state.ts";
 export type {
   CommandSummary,
   Match,
+  Reopened,
   Reply,
   ReplyStatus,
   TerminalSummary,

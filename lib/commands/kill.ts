@@ -20,20 +20,28 @@ export const record = {
     "journal is kept. From inside a terminal, --all means the terminals below that one.",
   operands: ["terminals"],
   required: 0,
-  flags: ["all"],
+  flags: ["all", "everywhere"],
+  meanings: { all: "Every terminal of this project" },
   statuses: ["killed"],
   examples: ["kill web", "kill web db", "kill --all"],
 } satisfies CommandRecord;
 
 type Args = ArgsOf<typeof record>;
 
-export async function operate({ terminals: names, all }: Args, { home }: Context): Promise<Draft> {
+export async function operate(args: Args, { home }: Context): Promise<Draft> {
+  const { all, everywhere } = args;
+  const names = args.terminals?.map((name) => home.names.shortest(name));
   if (!names === !all) throw usageError(record, "kill needs either terminals' names or --all");
+  if (everywhere && !all) throw usageError(record, "--everywhere needs --all");
   const named = names?.map((name) => requireState(home, name));
   const skipped: Skipped[] = [];
-  const everyone = withTrueParents(storedStates(home, skipped));
+  const everyone = withTrueParents(storedStates(home, { skipped }));
   const { inside } = home;
-  const roots = named ?? everyone.filter(({ parent }) => !inside || parent === inside);
+  const inScope = new Set(all ? home.terminalNames(everywhere) : []);
+  const roots = named ??
+    everyone.filter(({ name, parent }) =>
+      inside && !everywhere ? parent === inside : inScope.has(name)
+    );
   const targets = withChildren(roots, everyone).filter(({ name }) => named || name !== inside);
 
   // Our own terminal may be among them, and its hang-up must not stop the job half done.
@@ -59,8 +67,10 @@ export async function operate({ terminals: names, all }: Args, { home }: Context
   return {
     status: "killed",
     terminal: names?.length === 1 ? names[0] : undefined,
-    output: all ? skippedText(skipped) : undefined,
-    terminals: killed.length > 1 || all ? killed.map((state) => summaryOf(home, state)) : undefined,
+    output: all ? skippedText(skipped.filter(({ name }) => inScope.has(name))) : undefined,
+    terminals: killed.length > 1 || all
+      ? killed.map((state) => summaryOf(home, state, everywhere))
+      : undefined,
     survivors: survivors.map(({ pid, name }) => ({ pid, name })),
   };
 }

@@ -6,11 +6,13 @@ import { boundsFor, outputOf, PROGRESS_LINES } from "../client/reply/output.ts";
 import type { Draft } from "../client/reply/reply.ts";
 import { callOn, promptParts, runHint } from "../client/reply/status.ts";
 import { PairmuxError } from "../system/errors.ts";
+import { attempt } from "../system/files.ts";
 import { within } from "../system/time.ts";
 import { cursorAt, formatCursor } from "../client/read/cursor.ts";
-import type { Home } from "../client/connect/home.ts";
+import type { Claim } from "../client/connect/names.ts";
+import { claimName } from "../client/connect/not_found.ts";
 import type { Link } from "../client/connect/link.ts";
-import { type OpenOptions, openTerminal } from "../client/lifecycle/open.ts";
+import { type OpenOptions, openTerminal, workingDirectory } from "../client/lifecycle/open.ts";
 import { withView } from "../client/read/view.ts";
 
 export const record = {
@@ -18,7 +20,7 @@ export const record = {
   summary: "Open a terminal",
   details: "It gets the caller's directory and environment, the user's rc files, and pagers set " +
     "to cat. The call returns once the shell is ready, or an rc file asks a question. A dead " +
-    "terminal's name can be reused: its journal, line numbers and command ids carry on.",
+    "terminal's name can be reused: its journal, line numbers, command ids and masking carry on.",
   operands: ["name"],
   required: 0,
   flags: ["name", ...OPEN_FLAGS, "program", "timeout"],
@@ -29,15 +31,21 @@ export const record = {
 
 type Args = ArgsOf<typeof record>;
 
+export interface Opening {
+  setup: OpenOptions;
+  context: Context;
+  deadline: number;
+}
+
 /** Starting tmux and a recorder is not given up sooner, as that would leave them half made. */
 const SHORTEST_START_MS = 2000;
 
 export async function operate(args: Args, context: Context): Promise<Draft> {
-  const link = await openReady(args.name, {
-    setup: args,
-    context,
-    deadline: Date.now() + args.timeout,
-  });
+  const opening = { setup: args, context, deadline: Date.now() + args.timeout };
+  const cwd = args.cwd && workingDirectory(args.cwd);
+  const link = args.name
+    ? await openReady(claimName(context.home, args.name, cwd), opening)
+    : await openUnnamed(opening, cwd);
   try {
     const { state } = link;
     const draft = { terminal: state.name, mode: state.mode };
@@ -64,12 +72,12 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
 
 /** Opens a terminal, and waits until it is ready, asks a question or has taken too long. */
 export async function openReady(
-  name: string | undefined,
-  { setup, context, deadline }: { setup: OpenOptions; context: Context; deadline: number },
+  claim: Claim,
+  { setup, context, deadline }: Opening,
 ): Promise<Link> {
   const link = await within(
     Math.max(SHORTEST_START_MS, deadline - Date.now()),
-    (signal) => openFree(context.home, { ...setup, name, signal }),
+    (signal) => openTerminal(context.home, { ...setup, ...claim, signal }),
     context.signal,
   );
   if (!link) {
@@ -93,17 +101,14 @@ export async function openReady(
   }
 }
 
-/** Opens under the given name, or under the first default name that has never been used. */
-async function openFree(
-  home: Home,
-  options: OpenOptions & { name?: string; signal: AbortSignal },
-): Promise<Link> {
-  if (options.name) return openTerminal(home, { ...options, name: options.name });
-  const used = new Set(home.terminalNames());
+/** Opens under the first default name that this project has never used. */
+async function openUnnamed(opening: Opening, cwd: string | undefined): Promise<Link> {
+  const { home } = opening.context;
   for (let number = 1;; number++) {
-    if (used.has(`t${number}`)) continue;
+    const claim = home.names.claim(`t${number}`, cwd);
+    if (!claim || attempt(() => Deno.statSync(home.terminalFolder(claim.name)))) continue;
     try {
-      return await openTerminal(home, { ...options, name: `t${number}` });
+      return await openReady(claim, opening);
     } catch (error) {
       if (!(error instanceof PairmuxError && error.code === "E_EXISTS")) throw error;
     }

@@ -1,4 +1,4 @@
-import type { ArgsOf, CommandRecord } from "./flags/record.ts";
+import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
 import { listSegments } from "../journal/segment.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import type { Context } from "../client/reply/context.ts";
@@ -11,14 +11,14 @@ import type { Home } from "../client/connect/home.ts";
 import { withLink } from "../client/connect/link.ts";
 import { observeAll } from "../client/connect/observe.ts";
 import { emptyTrash, removeTerminal } from "../client/lifecycle/remove.ts";
-import { type Skipped, skippedText } from "../client/connect/stored_state.ts";
+import { type Skipped, skippedText, storedStates } from "../client/connect/stored_state.ts";
 
 export const record = {
   name: "prune",
-  summary: "Delete dead terminals' journals",
+  summary: "Delete the journals of this project's dead terminals",
   operands: ["terminal"],
   required: 0,
-  flags: ["olderThan", "dryRun"],
+  flags: ["olderThan", "dryRun", "everywhere"],
   statuses: ["pruned"],
   examples: ["prune", "prune build", "prune --older-than 7d --dry-run"],
 } satisfies CommandRecord;
@@ -29,11 +29,12 @@ type Args = ArgsOf<typeof record>;
 const ABANDONED_AFTER_MS = 60_000;
 
 export async function operate(args: Args, { home, signal }: Context): Promise<Draft> {
-  const { terminal, olderThan = 0, dryRun } = args;
+  const { terminal, olderThan = 0, dryRun, everywhere } = args;
+  if (terminal && everywhere) throw usageError(record, "give a name or --everywhere, not both");
   const skipped: Skipped[] = [];
   const states = terminal
     ? [await withLink(home, terminal, (link) => link.refresh({ signal }))]
-    : await observeAll(home, signal, skipped);
+    : await observeAll(home, { everywhere, signal, skipped });
   const terminals = [];
   for (const state of states) {
     if (state.phase !== "dead" && !terminal) continue;
@@ -45,12 +46,12 @@ export async function operate(args: Args, { home, signal }: Context): Promise<Dr
       continue;
     }
     if (olderThan > 0 && Date.now() - state.lastActivity < olderThan) continue;
-    const summary = summaryOf(home, state);
+    const summary = summaryOf(home, state, everywhere);
     if (dryRun || await removeTerminal(home, state, signal)) terminals.push(summary);
   }
   if (!dryRun) {
     emptyTrash(home);
-    if (!terminal) removeAbandoned(home, states);
+    if (!terminal) removeAbandoned(home, storedStates(home));
     attempt(() => writePrivate(home.changeFile, ""));
   }
   const data = dryRun && { dry_run: true };

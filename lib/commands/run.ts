@@ -1,16 +1,14 @@
 import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
 import { OPEN_FLAGS } from "./flags/table.ts";
 import { prepareWait, WAIT_FLAGS } from "./flags/waiting.ts";
+import { linkOrOpen } from "./link_or_open.ts";
 import type { Context } from "../client/reply/context.ts";
-import type { Draft } from "../client/reply/reply.ts";
-import { badArgs, PairmuxError } from "../system/errors.ts";
+import type { Draft, Reopened } from "../client/reply/reply.ts";
 import { Link } from "../client/connect/link.ts";
-import { hasRecorder, storedState } from "../client/connect/stored_state.ts";
 import { awaitReply } from "../client/wait/await_reply.ts";
 import { deliver, withDelivery } from "../client/wait/deliver.ts";
 import { conditionsIn } from "../client/wait/conditions.ts";
 import { TerminalWait } from "../client/wait/terminal_wait.ts";
-import type { Wait } from "../client/wait/wait.ts";
 
 export const record = {
   name: "run",
@@ -19,7 +17,8 @@ export const record = {
     "The command runs in the terminal's own shell, so cd, export and functions last. Quote " +
     "it as one word, or give - to read it from standard input. At the deadline it keeps running. " +
     "A condition is armed before the command is typed, and ends the call in its place. The reply " +
-    "has the first 50 and last 200 lines, within 64 KiB. --create takes the flags of new.",
+    "has the first 50 and last 200 lines, within 64 KiB. --create takes the flags of new. A " +
+    "live terminal must already have those settings, and a dead one is opened as it was.",
   operands: ["terminal", "command"],
   required: 2,
   flags: ["create", "replace", "nested", ...WAIT_FLAGS, ...OPEN_FLAGS],
@@ -37,6 +36,7 @@ type Args = ArgsOf<typeof record>;
 
 export async function operate(args: Args, context: Context): Promise<Draft> {
   let link: Link | undefined;
+  let reopened: Reopened | undefined;
   let delivered = false;
   try {
     const command = commandText(args);
@@ -45,18 +45,29 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
       context,
     );
     const { nested } = args;
-    link = await linkFor(args, wait);
+    const connect = async (): Promise<Link> => {
+      if (!args.create) return new Link(context.home, args.terminal);
+      const found = await linkOrOpen(args.terminal, {
+        setup: args,
+        context,
+        deadline: wait.deadline,
+      });
+      reopened = found.reopened ?? reopened;
+      return found.link;
+    };
+    link = await connect();
     if (args.replace) {
       const { interrupt } = await import("../client/lifecycle/interrupt.ts");
       await interrupt(link, { nested, deadline: wait.deadline, signal: context.signal });
-      if (link.dead) link = await linkFor(args, wait);
+      if (link.dead) link = await connect();
     }
     const target = link;
     return await wait.whileArmed(async () => {
       const readyBefore = await wait.external?.sampleBefore(context.signal);
       const id = await deliver(target, ["run", { command, nested, held: readyBefore }], wait);
       delivered = true;
-      return awaitReply(wait, [TerminalWait.ofCommand(wait, { link: target, id })]);
+      const draft = await awaitReply(wait, [TerminalWait.ofCommand(wait, { link: target, id })]);
+      return Object.assign(draft, { reopened });
     });
   } catch (error) {
     throw withDelivery(error, delivered, context.signal);
@@ -78,35 +89,4 @@ function commandText(args: Args): string {
   // Where any line ends in a bare LF, a CR is data, as in a heredoc that writes a Windows file.
   const isCrlfThroughout = !/(?<!\r)\n/.test(text);
   return isCrlfThroughout ? text.replaceAll("\r\n", "\n") : text;
-}
-
-async function linkFor(args: Args, { context, deadline }: Wait): Promise<Link> {
-  const { home } = context;
-  const name = args.terminal;
-  if (!args.create) return new Link(home, name);
-  const stored = storedState(home, name);
-  let link = stored && new Link(home, name, stored);
-  if (link && !link.dead && !hasRecorder(link.state)) await link.refresh(context);
-  if (!link || link.dead) {
-    try {
-      return await (await import("./new.ts")).openReady(name, { setup: args, context, deadline });
-    } catch (error) {
-      if (!(error instanceof PairmuxError && error.code === "E_EXISTS")) throw error;
-      link = new Link(home, name);
-    }
-  }
-  const { openedIn } = link.state;
-  if (
-    args.cwd &&
-    (await import("../client/lifecycle/open.ts")).workingDirectory(args.cwd) !== openedIn
-  ) {
-    await link.close();
-    throw badArgs(
-      `terminal "${name}" was opened in ${openedIn}, not ${args.cwd}; use another name, or cd`,
-      {
-        command: "ls",
-      },
-    );
-  }
-  return link;
 }

@@ -1,7 +1,7 @@
 /** The recorder's socket protocol: a line of JSON for each message. */
 import type { ShellKind } from "../shell/kinds.ts";
 import type { WireError } from "./wire_error.ts";
-import type { ReadyBefore, Size, TerminalState } from "./state.ts";
+import type { Origin, ReadyBefore, Size, TerminalState } from "./state.ts";
 
 export const PROTOCOL = 1;
 
@@ -47,6 +47,8 @@ export interface Operations {
   note: [{ text: string }, null];
   /** Records what a reply has reported, so that no later wait reports it again. */
   report: [Partial<TerminalState["reported"]>, null];
+  /** What no file may hold: for a child to inherit, and for `--create` to compare. */
+  unstored: [Record<never, never>, Pick<RecorderSpec, "secrets" | "envSums">];
   /** Claims the unread notes. */
   takeNotes: [Record<never, never>, string[]];
 }
@@ -89,12 +91,16 @@ export interface RecorderSpec {
   /** Exactly one of `shell` and `program` is set. */
   shell?: ShellKind;
   program?: string;
+  origin: Origin;
+  /** The parent's key. */
   parent?: string;
   cwd: string;
   size: Size;
   maxJournal: number;
   record?: boolean;
   secrets: string[];
+  /** A fingerprint of each `NAME=value` that was given to `--env`. */
+  envSums: number[];
   /** Sources of prompt evidence to do without. */
   ignoredEvidence: string[];
 }

@@ -51,6 +51,36 @@ export interface Batch {
   command?: number;
 }
 
+/** The git work tree that a terminal was opened from, or else that folder. */
+export interface Project {
+  root: string;
+  workTree: boolean;
+  /** HOME or `/`, if an MCP server that was started there opened the terminal. */
+  via?: string;
+}
+
+/** What a terminal was opened with. It names variables, and never holds their values. */
+export interface Settings {
+  /** The shell's program. */
+  shell: string;
+  noRc: boolean;
+  size: Size;
+  maxJournal: number;
+  record: boolean;
+  env: string[];
+  /** Those that it inherited from its parent too. */
+  redact: string[];
+}
+
+/** Whose a terminal is, and how to open it again. Format 1 kept only enough to tell the project. */
+export interface Origin {
+  /** Its folder's name. */
+  key: string;
+  /** Missing in a flat set. */
+  project?: Project;
+  settings?: Settings;
+}
+
 /** What a recorder tells its clients, and leaves in `state.json`. */
 export interface TerminalState {
   format: number;
@@ -64,6 +94,8 @@ export interface TerminalState {
   mode: Mode;
   /** The terminal runs a program, not a shell. */
   program?: boolean;
+  origin?: Origin;
+  /** Stored as a key. A client replaces it, and `name`, with the caller's name for that terminal. */
   parent?: string;
   /** The opening of the parent's name that this one was opened from. */
   parentId?: string;
@@ -87,6 +119,8 @@ export interface TerminalState {
   exitCode?: number;
   /** The outermost command that was running when it died. */
   diedDuring?: number;
+  /** Commands up to this one belong to earlier openings of the name. Format 1 doesn't say. */
+  commandsBefore?: number;
   lastCommand: number;
   end: Position;
   newestSegment: number;

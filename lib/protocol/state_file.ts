@@ -3,12 +3,14 @@
  * is cheap and works on a full disk. The same serial opens and closes the object, so a torn write
  * or an overlapping read is noticed. `state.spare` is then whole, as the two are written in turn.
  */
-import { JOURNAL_FORMAT, newerFormat } from "../journal/segment.ts";
+import { newerFormat } from "../journal/segment.ts";
 import { attempt, openPrivate, padded, unlessMissing, writeAt } from "../system/files.ts";
 import type { TerminalState } from "./state.ts";
 
 /** The state, with what only a restarted recorder needs. */
 export type Stored<Resume = unknown> = TerminalState & { resume?: Resume };
+
+export const STATE_FORMAT = 2;
 
 const COPIES = ["state.json", "state.spare"];
 const READ_ATTEMPTS = 5;
@@ -23,12 +25,22 @@ export function readState<Resume>(folder: string): Stored<Resume> | undefined {
       if (text === undefined) continue;
       found = true;
       const state = attempt(() => JSON.parse(text.slice(0, text.indexOf("\n") >>> 0)));
-      if (state?.format > JOURNAL_FORMAT) throw newerFormat("state format", state.format);
-      if (attempt(() => state.opens === state.closes && isSound(state))) return state;
+      if (state?.format > STATE_FORMAT) throw newerFormat("state format", state.format);
+      if (attempt(() => state.opens === state.closes && isSound(state))) return migrated(state);
     }
     if (!found) break;
   }
   return undefined;
+}
+
+/**
+ * Format 1 knew no projects, so its terminal goes to that of the folder where it was opened. This is
+ * done on each reading, because a live terminal's recorder goes on writing format 1.
+ */
+function migrated<State extends TerminalState>(state: State): State {
+  if (state.origin || typeof state.openedIn !== "string") return state;
+  const project = { root: state.openedIn, workTree: false };
+  return { ...state, origin: { key: state.name, project } };
 }
 
 /** Whether it has all that readers rely on. It throws if a part is missing altogether. */

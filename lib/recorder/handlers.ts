@@ -35,6 +35,7 @@ export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers
     state: () => prompts.refresh().then(() => null),
     run: (request, signal) => dispatcher.run(request, signal),
     send: (request, signal) => sender.send(request, signal),
+    unstored: () => ({ secrets: spec.secrets, envSums: spec.envSums }),
 
     async screen({ ansi }) {
       const screen = await tmux("capture-pane", ansi ? ["-p", "-e", "-N"] : ["-p"]);

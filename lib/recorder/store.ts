@@ -1,6 +1,5 @@
 import type { Command } from "../journal/command_index.ts";
 import { JournalReader } from "../journal/reader.ts";
-import { JOURNAL_FORMAT } from "../journal/segment.ts";
 import { JournalWriter } from "../journal/writer.ts";
 import {
   type InputPosition,
@@ -9,7 +8,7 @@ import {
   type Subscription,
 } from "../protocol/messages.ts";
 import type { Gap, ReadyBefore, TerminalState } from "../protocol/state.ts";
-import { readState, StateFile, type Stored } from "../protocol/state_file.ts";
+import { readState, STATE_FORMAT, StateFile, type Stored } from "../protocol/state_file.ts";
 import type { ShellKind } from "../shell/kinds.ts";
 import { attempt } from "../system/files.ts";
 import { identify } from "../system/processes.ts";
@@ -83,6 +82,7 @@ export class Store {
     } else {
       if (earlier?.phase === "running") this.addGap("crash", { since: earlier.lastActivity });
       while (this.journal.open.length > 0) this.journal.finish(undefined, earlier?.lastActivity);
+      this.state.commandsBefore = this.journal.lastCommand;
       this.#file.write(this.#stored());
     }
   }
@@ -169,7 +169,7 @@ function freshState(spec: RecorderSpec, pane: number, earlier?: TerminalState): 
   const { name, id, runDir, parent, cwd, size } = spec;
   const now = Date.now();
   return {
-    format: JOURNAL_FORMAT,
+    format: STATE_FORMAT,
     protocol: PROTOCOL,
     name,
     id,
@@ -177,6 +177,7 @@ function freshState(spec: RecorderSpec, pane: number, earlier?: TerminalState): 
     runDir,
     mode: spec.shell && spec.shell !== "sh" ? "hooks" : "sentinel",
     program: spec.shell ? undefined : true,
+    origin: spec.origin,
     parent,
     parentId: parent && liveOpening(spec.folder.replace(/[^/]*$/, parent)),
     openedIn: cwd,

@@ -17,6 +17,7 @@ async function bareRoundTrip(rig: Rig): Promise<number> {
 
 export async function* calls(rig: Rig): AsyncGenerator<Row> {
   yield* commandLine(rig);
+  yield* deepInRepository(rig);
   yield* shells(rig);
   yield* opening(rig);
   yield* inProcess(rig);
@@ -54,6 +55,23 @@ async function* commandLine(rig: Rig): AsyncGenerator<Row> {
       atMost: loop.includes(call) ? 1.3 : undefined,
     };
   }
+}
+
+/** Finding the project takes one look for `.git` at each level, whatever the repository holds. */
+async function* deepInRepository(rig: Rig): AsyncGenerator<Row> {
+  const deep = `${rig.dir}/repo${"/level".repeat(12)}`;
+  await rig.sh(
+    `mkdir -p ${deep}; cd repo; git init -q; seq 20000 | xargs touch; git add .
+    pairmux new deep --no-rc; pairmux --socket flat new deep --no-rc`,
+  );
+  const run = "run deep 'echo hi' --check";
+  const [flat, ours] = await rig.time(ROUNDS, [
+    `cd ${deep}; pairmux --socket flat ${run}`,
+    `cd ${deep}; pairmux ${run}`,
+  ]);
+  const work = "CLI `run`, 12 folders deep in 20,000 files";
+  const baseline = { name: "the same with no projects", value: flat! };
+  yield { work, ours: ours!, unit: "ms", baseline, atMost: 1.05 };
 }
 
 async function* shells(rig: Rig): AsyncGenerator<Row> {

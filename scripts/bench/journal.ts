@@ -29,7 +29,7 @@ async function fill(
   name: string,
   bytes: number,
 ): Promise<{ lines: number; commands: number }> {
-  const folder = `${rig.dir}/state/default/terminals/${name}/journal`;
+  const folder = `${rig.folderOf(name)}/journal`;
   const writer = new JournalWriter(folder, { maxBytes: 0, onRefused: () => check(false, "disk") });
   const outputs: [Uint8Array, number][] = [];
   for (let command = 0, index = 0; writer.end.offset < bytes; command++) {
@@ -87,7 +87,7 @@ export async function* journal(rig: Rig): AsyncGenerator<Row> {
   }
   yield { work: "Those calls' peak memory", ours: Math.max(...peaks), unit: "MB", atMost: 100 };
 
-  await rig.sh("cat state/default/terminals/large/journal/*.log >text");
+  await rig.sh(`cat ${rig.folderOf("large")}/journal/*.log >text`);
   const everything = "pairmux log large --range 1:end --raw";
   await rig.sh(`${everything} | cmp - text`);
   const [cat, raw, json] = await rig.time(3, ["cat text", everything, `${everything} --json`]);

@@ -7,17 +7,18 @@ import { cpuPercent, peakPrivateMemory, privateMemory, processesOf, recorderOf }
 
 /** Copies a real dead terminal's folder under new names. */
 function addDead(rig: Rig, from: number, to: number): void {
-  const terminals = `${rig.dir}/state/default/terminals`;
-  const state = Deno.readTextFileSync(`${terminals}/dead/state.json`);
+  const original = rig.folderOf("dead");
+  const state = Deno.readTextFileSync(`${original}/state.json`);
   for (let index = from; index < to; index++) {
-    const folder = `${terminals}/dead${index}`;
+    const folder = original.replace(/dead@(?=[^/]*$)/, `dead${index}@`);
     Deno.mkdirSync(`${folder}/journal`, { recursive: true });
     Deno.writeTextFileSync(
       `${folder}/state.json`,
-      state.replace('"name":"dead"', `"name":"dead${index}"`),
+      state.replace('"name":"dead"', `"name":"dead${index}"`)
+        .replace('"key":"dead@', `"key":"dead${index}@`),
     );
-    for (const { name } of Deno.readDirSync(`${terminals}/dead/journal`)) {
-      Deno.linkSync(`${terminals}/dead/journal/${name}`, `${folder}/journal/${name}`);
+    for (const { name } of Deno.readDirSync(`${original}/journal`)) {
+      Deno.linkSync(`${original}/journal/${name}`, `${folder}/journal/${name}`);
     }
   }
 }

@@ -1,6 +1,7 @@
 /** What every benchmark shares: a private installation, its terminals, and the clocks. */
 import { dirname } from "@std/path/dirname";
 import { fromFileUrl } from "@std/path/from-file-url";
+import { Home } from "../../lib/client/connect/home.ts";
 import { find, type Terminal } from "../../lib/mod.ts";
 import { quote } from "../../lib/shell/quote.ts";
 import { writeAll } from "../../lib/system/files.ts";
@@ -77,10 +78,15 @@ export class Rig {
     return decode(stdout);
   }
 
+  /** The folder of a terminal of the rig's own project. */
+  folderOf(name: string): string {
+    return new Home({ project: this.dir }).terminalFolder(name);
+  }
+
   /** Opens a terminal with the installed program, and returns a library handle on it. */
   async open(name: string, flags = ""): Promise<Terminal> {
     await this.sh(`pairmux new ${name} --no-rc ${flags}`);
-    return await find(name);
+    return await find(name, { project: this.dir });
   }
 
   /**
@@ -121,7 +127,7 @@ export class Rig {
   /** Ends every terminal and forgets it. */
   async reset(): Promise<void> {
     await this.sh(
-      `for set in state/*/; do [ ! -d "$set" ] || pairmux --socket "$(basename "$set")" kill --all; done
+      `for set in state/*/; do [ ! -d "$set" ] || pairmux --socket "$(basename "$set")" kill --all --everywhere; done
       ${this.bareTmux} -N kill-server 2>/dev/null || :; rm -rf state`,
     );
   }

@@ -5,13 +5,13 @@ import { sleep } from "../../lib/system/time.ts";
 import type { Rig } from "./rig.ts";
 
 export function recorderOf(rig: Rig, name: string): number {
-  return readState(`${rig.dir}/state/default/terminals/${name}`)!.processes.recorder.pid;
+  return readState(rig.folderOf(name))!.processes.recorder.pid;
 }
 
 /** The terminals' recorders and shells, and their tmux servers. */
 export function processesOf(rig: Rig, names: string[]): number[] {
   const all = names.flatMap((name) => {
-    const { processes } = readState(`${rig.dir}/state/default/terminals/${name}`)!;
+    const { processes } = readState(rig.folderOf(name))!;
     return [
       ...Object.values(processes).map(({ pid }) => pid),
       processInfo(processes.pane.pid)!.parent,

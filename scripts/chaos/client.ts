@@ -14,6 +14,7 @@ const TIMEOUT_MS = 30_000;
 
 /** Asks again only when told that nothing was delivered, which is the promise under test. */
 async function perform(job: Job): Promise<Outcome> {
+  Deno.chdir(job.id % 2 ? job.project : `${job.project}/sub`);
   const terminal = await find(job.terminal);
   while (true) {
     try {

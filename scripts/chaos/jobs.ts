@@ -3,6 +3,8 @@ import type { Reply } from "../../lib/mod.ts";
 
 export interface Job {
   id: number;
+  /** The root of the work tree that the job is run from. */
+  project: string;
   terminal: string;
   lines: number;
   code: number;
@@ -10,7 +12,7 @@ export interface Job {
   pause: number;
 }
 
-/** A program, so that the same line runs in every shell. It signs the `ran` file first. */
+/** A program, so that the same line runs in every shell. It signs its project's `ran` file. */
 export const JOB_SCRIPT = `echo "$1" >>ran
 i=1
 while [ "$i" -le "$2" ]; do
@@ -30,11 +32,15 @@ export function seeded(seed: number): (below: number) => number {
   };
 }
 
-export function makeJob(id: number, terminals: string[], pick: (below: number) => number): Job {
+export function makeJob(
+  id: number,
+  terminals: Pick<Job, "project" | "terminal">[],
+  pick: (below: number) => number,
+): Job {
   const one = <T>(choices: T[]): T => choices[pick(choices.length)]!;
   return {
     id,
-    terminal: one(terminals),
+    ...one(terminals),
     lines: pick(one([2, 5, 5, 30, 150, 1500])),
     code: one([0, 0, 1 + pick(125)]),
     pause: one([0, 0, 0, 0, 0, 0.02]),

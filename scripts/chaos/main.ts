@@ -1,7 +1,8 @@
 /**
  * Usage: deno task chaos [--seed 1] [--commands 10000] [--kills 500] [--clients 8] [--terminals 8]
  *
- * Exits 1 on a wrong result, a double run, a hang or an unreported gap, and then keeps its files.
+ * Exits 1 on a wrong result, a double run, a hang, an unreported gap or a job in the wrong project,
+ * and then keeps its files. The terminals are shared between two projects, which use the same names.
  * The seed fixes the commands and the order of the kills. Where each kill lands is up to the clock.
  */
 import { parseArgs } from "@std/cli/parse-args";

@@ -25,6 +25,9 @@ const SHELLS = ["bash", "zsh", "fish", "dash"];
 export class Storm {
   readonly counts: Record<string, number> = {};
   readonly faults: string[] = [];
+  readonly #projects: string[];
+  readonly #places: Pick<Job, "project" | "terminal">[];
+  /** In the order of `#places`. */
   readonly #terminals: Terminal[] = [];
   readonly #workers: Worker[] = [];
   /** Jobs whose client was killed: each may have run once, or not at all. */
@@ -34,21 +37,30 @@ export class Storm {
   #taken = 0;
   #finished = 0;
 
-  /** @param folder The terminals' working directory. The state dir comes from the environment. */
+  /** @param folder Holds the projects. The state dir comes from the environment. */
   constructor(readonly folder: string, readonly sizes: Sizes) {
     const pick = this.#pick = seeded(sizes.seed);
-    const names = Array.from({ length: sizes.terminals }, (_, at) => `t${at}`);
-    this.#jobs = Array.from({ length: sizes.commands }, (_, id) => makeJob(id, names, pick));
+    const projects = this.#projects = ["one", "two"].map((name) => `${folder}/${name}/app`);
+    const places = this.#places = Array.from(
+      { length: sizes.terminals },
+      (_, at) => ({ project: projects[at % 2]!, terminal: `t${at >> 1}` }),
+    );
+    this.#jobs = Array.from({ length: sizes.commands }, (_, id) => makeJob(id, places, pick));
   }
 
   async run(): Promise<void> {
-    Deno.writeTextFileSync(`${this.folder}/job`, JOB_SCRIPT);
-    Deno.writeTextFileSync(`${this.folder}/ran`, "");
+    for (const project of this.#projects) {
+      Deno.mkdirSync(`${project}/sub`, { recursive: true });
+      const git = new Deno.Command("git", { args: ["init", "-q", project] }).outputSync();
+      if (!git.success) throw new Error(`git init failed in ${project}`);
+      Deno.writeTextFileSync(`${project}/job`, JOB_SCRIPT);
+      Deno.writeTextFileSync(`${project}/ran`, "");
+    }
     const shells = SHELLS.filter((shell) => findProgram(shell, Deno.env.get("PATH")));
     try {
-      for (let at = 0; at < this.sizes.terminals; at++) {
-        const shell = shells[at % shells.length];
-        this.#terminals.push(await open({ name: `t${at}`, cwd: this.folder, shell, noRc: true }));
+      for (const [at, { project, terminal: name }] of this.#places.entries()) {
+        const shell = shells[(at + (at >> 2)) % shells.length];
+        this.#terminals.push(await open({ name, project, cwd: project, shell, noRc: true }));
       }
       const clients = Array.from({ length: this.sizes.clients }, (_, seat) => this.#work(seat));
       await Promise.all([...clients, this.#strike()]);
@@ -106,7 +118,9 @@ export class Storm {
         return !!worker?.busy && (worker.kill(), true);
       };
       const killRecorder = (at: number): boolean => {
-        const state = readState<Resume>(home.terminalFolder(`t${at % terminals}`));
+        const state = readState<Resume>(
+          home.terminalFolder(this.#terminals[at % terminals]!.address),
+        );
         // Most kills wait for the moments that matter: a command is being typed, or is running.
         const ripe = [true, state?.resume?.typed, state?.running[0], state?.running[0]][moment];
         return !!ripe && !!state && signalProcess(state.processes.recorder, "SIGKILL");
@@ -123,12 +137,13 @@ export class Storm {
   /** Sets the journals against the jobs' own record of what ran. */
   async #audit(): Promise<void> {
     const journalled = new Set<Job>();
-    for (const terminal of this.#terminals) {
+    for (const [at, terminal] of this.#terminals.entries()) {
       const idle = await terminal.wait({ idle: 300, timeout: 20_000 });
       if (idle.status !== "idle") this.#fault("hang", undefined, idle);
       for (const { id, text } of await terminal.commands()) {
         const job = this.#jobs[Number(/^sh job (\d+) /.exec(text)?.[1])];
-        if (!job || job.terminal !== terminal.name || journalled.has(job)) {
+        const isOwn = job?.terminal === terminal.name && job.project === this.#places[at]!.project;
+        if (!job || !isOwn || journalled.has(job)) {
           this.#fault("stray command", job, { terminal: terminal.name, id, text });
           continue;
         }
@@ -138,10 +153,15 @@ export class Storm {
         this.#judge("journal entries", job, { ...log.reply!, output });
       }
     }
-    const runs = Map.groupBy(Deno.readTextFileSync(`${this.folder}/ran`).split("\n"), String);
+    const signed = this.#projects.flatMap((project) =>
+      Deno.readTextFileSync(`${project}/ran`).split("\n").map((id) => ({ id, project }))
+    );
+    const runs = Map.groupBy(signed, ({ id }) => id);
     for (const job of this.#jobs.slice(0, this.#taken)) {
       const times = runs.get(`${job.id}`)?.length ?? 0;
-      if (times > 1) this.#fault("double run", job, { times });
+      const stray = runs.get(`${job.id}`)?.find(({ project }) => project !== job.project);
+      if (stray) this.#fault("wrong project", job, stray);
+      else if (times > 1) this.#fault("double run", job, { times });
       else if (times !== Number(journalled.has(job))) {
         this.#fault("journal differs", job, { times });
       } else if (this.#orphans.has(job)) {

@@ -8,9 +8,11 @@ fi
 if [ -z "${DENO_DISABLE_NODE_SHIM+set}" ]; then
   export DENO_DISABLE_NODE_SHIM=1 PAIRMUX_LAUNCHER_VARS="$PAIRMUX_LAUNCHER_VARS DENO_DISABLE_NODE_SHIM"
 fi
-# Deno won't start in a deleted directory.
-if [ ! -d "$PWD" ] && cd /; then
-  export PAIRMUX_CWD_GONE=1 PAIRMUX_LAUNCHER_VARS="$PAIRMUX_LAUNCHER_VARS PAIRMUX_CWD_GONE"
+# Deno won't start in a deleted directory. Its path still tells which project the caller was in.
+if [ ! -d "$PWD" ]; then
+  _pairmux_gone=$(command -p readlink /proc/self/cwd) || _pairmux_gone=${PWD:-unknown}
+  cd / && export PAIRMUX_CWD_GONE="$_pairmux_gone" \
+    PAIRMUX_LAUNCHER_VARS="$PAIRMUX_LAUNCHER_VARS PAIRMUX_CWD_GONE"
 fi
 # Deno would preload what NODE_OPTIONS names. It is meant for the caller's node, so it goes around.
 if [ -n "${NODE_OPTIONS-}" ]; then

@@ -1,12 +1,13 @@
 /** The part of the reference that no record holds. The types keep its tables complete. */
 import type { Reply, ReplyStatus } from "../../lib/client/reply/reply.ts";
 import type { ErrorCode } from "../../lib/system/errors.ts";
-import { NAME_RULE } from "../../lib/client/connect/home.ts";
+import { NAME_RULE } from "../../lib/client/connect/terminal_key.ts";
 import type { Block, Section } from "./sections.ts";
 
 const VALUES = {
   NAME: `${NAME_RULE}. It is folded to lower case, and matched whole. A channel's name has the ` +
-    "same form and keeps its case.",
+    "same form and keeps its case. Each project has its own names, and an address, `NAME@TAG`, " +
+    "names a terminal from anywhere.",
   DURATION: "Numbers with units from `ns` to `d`: `500ms`, `1.5s`, `1m30s`, `7d`. A bare number " +
     "is refused, except by `--idle`, where it is milliseconds. `--timeout none` has no deadline.",
   SIZE: "Bytes, or a multiple of 1024: `4096`, `64K`, `64M`, `2GiB`.",
@@ -22,7 +23,7 @@ const KEYS: Record<keyof Reply, string> = {
   schema: "Always `pairmux.v1`.",
   ok: "False only if pairmux itself failed. A failed command or a timeout is an outcome.",
   status: "One of the statuses below.",
-  terminal: "The terminal's name.",
+  terminal: "The terminal's name, or its address if the name alone wouldn't reach it from here.",
   mode: "How commands' ends are seen: `hooks` in bash, zsh and fish, or else `sentinel`.",
   exit_code: "The command's, or the terminal's if it is dead.",
   duration_ms: "How long the command ran.",
@@ -38,8 +39,12 @@ const KEYS: Record<keyof Reply, string> = {
   held_before: "The port, URL or file was ready before the command was typed.",
   lost:
     "Output that the reply should cover and the journal doesn't have, each span with a `reason`.",
+  reopened: "`--create` opened a dead terminal again. `died` is `exited`, `killed` or `crashed`, " +
+    "with the `exit_code` and the `cmd` that was running. `unknown` lists settings that weren't stored.",
   terminals: "Each has `name`, `status`, `mode`, `current_cmd`, `exit_code`, `cwd`, " +
-    "`last_activity`, `parent`, and `notes`, the number unread.",
+    "`last_activity`, `parent`, and `notes`, the number unread. One that its name " +
+    "wouldn't reach has an `address`, and under `--everywhere` each has its `project`.",
+  elsewhere: "How many terminals `ls` left out, because they are other projects'.",
   commands: "Each has `id`, `text`, `cwd`, `started_at`, `duration_ms`, `exit_code`, " +
     "`first_line` and `last_line`.",
   results: "One reply for each terminal of a wait on several.",
@@ -78,7 +83,8 @@ const STATUSES: Record<ReplyStatus, string> = {
 };
 
 const ERRORS: Record<ErrorCode, string> = {
-  E_NO_TERMINAL: "No terminal has that name. The message lists those that exist.",
+  E_NO_TERMINAL:
+    "No terminal of this project has that name, or it could mean several. The message lists the choices.",
   E_EXISTS: "A live terminal has that name, or `skill install` would overwrite an edited file.",
   E_BUSY: "A command is running, which the message names; or `prune` was given a live terminal.",
   E_DEAD: "The terminal has ended. `new` or `run --create` opens it again.",
@@ -102,7 +108,7 @@ const ENVIRONMENT = {
   PAIRMUX_STATE_DIR: "Where terminals and journals are kept. The default is " +
     "`$XDG_STATE_HOME/pairmux-ts`, else `~/.local/state/pairmux-ts`, else a private folder in " +
     "the temp dir. Each state dir and socket has terminals and channels of its own.",
-  PAIRMUX_SOCKET: "The default for `--socket`.",
+  PAIRMUX_SOCKET: "The default for `--socket`. Only the set called `default` has projects.",
   PAIRMUX_TMUX: "The tmux to run, in place of the one on `PATH`.",
   PAIRMUX_TERMINAL:
     "Set inside a terminal, to its name. The state dir and socket are set there too.",

@@ -115,7 +115,8 @@ test("prune removes dead journals only, and a pruned name starts afresh", async 
   assertEquals(names(await box.json("prune", "--dry-run")), ["old", "t"]);
   assertEquals(names(await box.json("prune", "--older-than", "7d")), ["old"]);
   assertEquals(names(await box.json("prune")), ["t"]);
-  assertEquals(Array.from(Deno.readDirSync(folderOf(box, "")), ({ name }) => name), ["live"]);
+  const left = Array.from(Deno.readDirSync(folderOf(box, "")), ({ name }) => name);
+  assertEquals(left.map((key) => `${folderOf(box, "")}/${key}`), [folderOf(box, "live")]);
   assertFields(await box.json("run", "live", "echo ok"), { output: "ok" });
   await box.run("echo two", "--create");
   assertFields(await box.json("log", "t", "--cmd", 1), { output: "two" });

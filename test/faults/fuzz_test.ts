@@ -164,7 +164,7 @@ test("garbage at a recorder's socket changes nothing", async (box) => {
 });
 
 test("whatever happens to a terminal's state and index files, its text can be read", async (box) => {
-  const home = { stateDir: box.state, socket: "default" };
+  const home = { stateDir: box.state, socket: "default", project: box.work };
   const fixture = `${ROOT}/test/fixtures/format_1`;
   const files = filesUnder(fixture).filter((path) => Deno.statSync(path).isFile)
     .map((path) => path.slice(fixture.length));

@@ -125,9 +125,9 @@ test("other users", async (box, steps) => {
     const env = { TMPDIR: theirs };
     try {
       assertFields(await asStranger(["run", "t", "id -u", "--create"], env), { output: "54321" });
-      const { runDir } = JSON.parse(
-        Deno.readTextFileSync(`${theirs}/pairmux-ts-54321/state/default/terminals/t/state.json`),
-      );
+      const terminals = `${theirs}/pairmux-ts-54321/state/default/terminals`;
+      const [{ name: key }] = Deno.readDirSync(terminals);
+      const { runDir } = JSON.parse(Deno.readTextFileSync(`${terminals}/${key}/state.json`));
       Deno.chmodSync(`${runDir}/socket`, 0);
       assertFields(await asStranger(["run", "t", "echo mended"], env), { output: "mended" });
 

@@ -14,7 +14,7 @@ const names = ({ terminals = [] }) => terminals.map(({ name }) => name);
 // The fixture is never made again: it stands for the journals that users already have.
 test("a journal of format 1 is read, and carried on", async (box) => {
   Deno.mkdirSync(folderOf(box, ""), { recursive: true, mode: 0o700 });
-  await box.exec(["cp", "-R", `${ROOT}/test/fixtures/format_1`, folderOf(box)]);
+  await box.exec(["cp", "-R", `${ROOT}/test/fixtures/format_1`, `${folderOf(box, "")}/t`]);
   assertFields(await box.json("peek", "t", "--tail", 1), {
     status: "dead",
     exit_code: 7,
@@ -36,13 +36,15 @@ test("a journal of format 1 is read, and carried on", async (box) => {
   assertFields(await box.json("log", "t", "--cmd", 2), { output: numbers, duration_ms: 250 });
   assertFields(await box.json("log", "t", "--range", "7503:7504"), { output: "7500\n7501" });
 
-  await box.run("echo later", "--create");
+  const reopen = ["run", "t@v1", "echo later", "--create"];
+  assertError(await box.json(...reopen), "E_BAD_ARGS", /folder \/project is gone/);
+  assertFields(await box.json(...reopen, "--cwd", "."), { output: "later" });
   assertFields(await box.json("log", "t", "--cmd", 4, "--grep", "later"), { output: "9007:later" });
 });
 
 const NEWER = {
   "journal format": (box) => Deno.writeTextFileSync(`${folderOf(box)}/journal/format-2`, ""),
-  "state format": (box) => editState(box, "t", { format: 2 }),
+  "state format": (box) => editState(box, "t", { format: 3 }),
 };
 
 for (const [what, upgrade] of Object.entries(NEWER)) {
@@ -58,7 +60,7 @@ for (const [what, upgrade] of Object.entries(NEWER)) {
       "--create",
     ], ["prune", "t"]];
     for (const call of calls) {
-      assertError(await box.json(...call), "E_STATE", RegExp(`${what} 2 is newer`));
+      assertError(await box.json(...call), "E_STATE", RegExp(`${what} \\d is newer`));
     }
     const listed = await box.json("ls");
     assert(

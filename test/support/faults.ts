@@ -71,7 +71,7 @@ export function gate(file) {
 }
 
 export function folderOf(box, name = "t") {
-  return `${box.state}/default/terminals/${name}`;
+  return name ? box.folderOf(name) : `${box.state}/default/terminals`;
 }
 
 export function filesUnder(folder) {

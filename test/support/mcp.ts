@@ -3,12 +3,12 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { assertEquals } from "@std/assert";
 
 /** Starts `mcp serve` in a sandbox, under the official client. */
-export async function connect(box, { flags = [], ...options } = {}) {
+export async function connect(box, { flags = [], cwd = box.work, ...options } = {}) {
   const transport = new StdioClientTransport({
     command: box.bin,
     args: [...flags, "mcp", "serve"],
     env: box.env,
-    cwd: box.work,
+    cwd,
   });
   const client = new Client({ name: "test", version: "0" }, options);
   await client.connect(transport);

@@ -1,7 +1,9 @@
 import { assert, assertEquals } from "@std/assert";
 import { dirname } from "@std/path/dirname";
 import { fromFileUrl } from "@std/path/from-file-url";
+import { bareName, keyIn } from "../../lib/client/connect/terminal_key.ts";
 import { retryUntil } from "../../lib/mod.ts";
+import { listFolder } from "../../lib/system/files.ts";
 
 export const ROOT = dirname(dirname(dirname(fromFileUrl(import.meta.url))));
 
@@ -141,9 +143,17 @@ export class Sandbox {
     });
   }
 
+  /** The folder of the one terminal of this name, or else the one that it would get. */
+  folderOf(name = "t") {
+    const terminals = `${this.state}/default/terminals`;
+    const keys = listFolder(terminals).filter((key) => key === name || bareName(key) === name);
+    assert(keys.length < 2, `several terminals are called ${name}`);
+    return `${terminals}/${keys[0] ?? keyIn(this.work, name)}`;
+  }
+
   /** A terminal's state file, for tests that need its pids or paths. */
   stateOf(name = "t") {
-    const file = Deno.readTextFileSync(`${this.state}/default/terminals/${name}/state.json`);
+    const file = Deno.readTextFileSync(`${this.folderOf(name)}/state.json`);
     return JSON.parse(file);
   }
 
@@ -172,7 +182,7 @@ export class Sandbox {
       await child.status;
     }
     for (const { name } of exists(this.state) ? Deno.readDirSync(this.state) : []) {
-      await this.cli("--socket", name, "kill", "--all");
+      await this.cli("--socket", name, "kill", "--all", "--everywhere");
     }
     await eventually(() => (Deno.removeSync(this.dir, { recursive: true }), true));
   }

@@ -60,7 +60,7 @@ class Driver {
 }
 
 export async function drive(box) {
-  return new Driver(box, await find("t", { stateDir: box.state }));
+  return new Driver(box, await find("t", { stateDir: box.state, project: box.work }));
 }
 
 /** Opens `t` in a shell, with this rc file if one is given. */

@@ -46,5 +46,5 @@ export function serve(port, answer = () => new Response("ok"), hostname = "127.0
 /** The library's options for a terminal that has the sandbox's folders and none of the user's. */
 export function inSandbox(box, options = {}) {
   const setup = { cwd: box.work, shell: box.env.SHELL, noRc: true, env: { HOME: box.home } };
-  return { stateDir: box.state, ...setup, ...options };
+  return { stateDir: box.state, project: box.work, ...setup, ...options };
 }

@@ -7,7 +7,13 @@ import type { Home } from "./home.ts";
 import { Link } from "./link.ts";
 import { storedState } from "./stored_state.ts";
 
-/** A live view of all terminals, present and future. It subscribes first and reads second. */
+interface FleetOptions {
+  subscribe: Subscription;
+  /** Every project's terminals, and not just the caller's. */
+  everywhere?: boolean;
+}
+
+/** A live view of terminals, present and future. It subscribes first and reads second. */
 export class Fleet {
   /** Fires when a terminal appears, changes or is pruned. */
   readonly changes = new Changes();
@@ -18,14 +24,14 @@ export class Fleet {
   readonly #stopWatching: () => void;
   #closed = false;
 
-  private constructor(readonly home: Home, readonly subscribe: Subscription) {
+  private constructor(readonly home: Home, readonly options: FleetOptions) {
     home.create();
     this.#stopWatching = watchFolder(home.folder, () => this.#scan());
   }
 
   /** Resolves once every live recorder has answered. */
-  static async open(home: Home, subscribe: Subscription): Promise<Fleet> {
-    const fleet = new Fleet(home, subscribe);
+  static async open(home: Home, options: FleetOptions): Promise<Fleet> {
+    const fleet = new Fleet(home, options);
     await fleet.#scan();
     return fleet;
   }
@@ -45,7 +51,7 @@ export class Fleet {
 
   async #scan(): Promise<void> {
     if (this.#closed) return;
-    const names = new Set(attempt(() => this.home.terminalNames()));
+    const names = new Set(attempt(() => this.home.terminalNames(this.options.everywhere)));
     const joining: Promise<unknown>[] = [];
     let changed = false;
     for (const name of new Set([...names, ...this.#links.keys()])) {
@@ -66,7 +72,7 @@ export class Fleet {
         // A new terminal may already have taken the name, and would otherwise be missed.
         if (link.dead) queueMicrotask(() => this.#scan());
       });
-      const joined = link.refresh({ subscribe: this.subscribe }).catch(() => {})
+      const joined = link.refresh({ subscribe: this.options.subscribe }).catch(() => {})
         .finally(() => this.#closing.delete(joined));
       this.#closing.add(joined);
       joining.push(joined);

@@ -1,12 +1,14 @@
+import { variable } from "../../system/environment.ts";
 import { badArgs, messageOf, PairmuxError } from "../../system/errors.ts";
-import { attempt, listFolder, makeFolder, unlessMissing, userPath } from "../../system/files.ts";
-import { byteLength, checksum, encode } from "../../system/text.ts";
+import { attempt, makeFolder, unlessMissing, userPath } from "../../system/files.ts";
+import { byteLength } from "../../system/text.ts";
 import { isAbsolute } from "../../vendor/path.js";
+import { Names } from "./names.ts";
+import { currentPlace, isCommonGround } from "./project.ts";
+import { bareName, fingerprint, NAME, NAME_RULE, namesTerminal } from "./terminal_key.ts";
+import type { Caller } from "./viewpoint.ts";
 
 export const DEFAULT_SOCKET = "default";
-/** Written without the `i` flag, whose first use would cost every call 0.3 ms. */
-export const NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
-export const NAME_RULE = "1 to 64 letters, digits, _ . or -, starting with a letter or digit";
 
 /** The fix for a state dir that can't be used. */
 export const NEW_STATE_DIR = 'export PAIRMUX_STATE_DIR="$(mktemp -d)"';
@@ -19,17 +21,28 @@ export interface HomeOptions {
   stateDir?: string;
   /** Picks one of the state dir's sets of terminals. Default: `$PAIRMUX_SOCKET`. */
   socket?: string;
+  /** A folder, to name terminals as a caller in it would. Default: the current directory. */
+  project?: string;
 }
+
+/** An MCP server keeps `adopted` from one call to the next. */
+type Options = HomeOptions & Pick<Caller, "adopted">;
 
 /** Where one set of terminals, and its tmux server, keep their files. */
 export class Home {
   readonly socket: string;
+  /** The real path of the `project` option. */
+  readonly project: string | undefined;
   #stateDir: string;
+  readonly #adopted: Set<string> | undefined;
+  #names: Names | undefined;
 
-  constructor(options: HomeOptions = {}) {
+  constructor(options: Options = {}) {
     const socket = options.socket ?? (Deno.env.get("PAIRMUX_SOCKET") || DEFAULT_SOCKET);
     if (!NAME.test(socket)) throw badArgs(`bad socket name "${socket}": use ${NAME_RULE}`);
     this.socket = socket.toLowerCase();
+    this.project = options.project === undefined ? undefined : projectFolder(options.project);
+    this.#adopted = options.adopted;
     const stateDir = userPath(options.stateDir ?? defaultStateDir());
     this.#stateDir = attempt(() => Deno.realPathSync(stateDir)) ?? stateDir;
     requireOurs(this.folder);
@@ -55,18 +68,32 @@ export class Home {
     return `${this.folder}/changed`;
   }
 
+  /** Holds a folder for each terminal, of every project. */
+  get terminalsFolder(): string {
+    return `${this.folder}/terminals`;
+  }
+
+  /** What names mean to this caller. Only the default set has projects. */
+  get names(): Names {
+    return this.#names ??= new Names(
+      this.terminalsFolder,
+      this.socket === DEFAULT_SOCKET ? this.#caller() : undefined,
+    );
+  }
+
   /** The terminal that this process runs in, if it is one of these. */
   get inside(): string | undefined {
-    const name = Deno.env.get("PAIRMUX_TERMINAL");
-    return name && Deno.env.get("PAIRMUX_INSIDE") === this.terminalFolder(name) ? name : undefined;
+    const key = this.#insideKey();
+    return key && this.names.nameOf(key);
   }
 
   terminalFolder(name: string): string {
-    return `${this.folder}/terminals/${name}`;
+    return `${this.terminalsFolder}/${this.names.keyOf(name)}`;
   }
 
-  terminalNames(): string[] {
-    return listFolder(`${this.folder}/terminals`).filter((name) => NAME.test(name)).sort();
+  /** This project's terminals, or those of every project. */
+  terminalNames(everywhere: boolean | undefined): string[] {
+    return everywhere ? this.names.everywhere() : this.names.here();
   }
 
   /** A run dir in /tmp may have been cleaned away, and made again by someone else. */
@@ -92,12 +119,29 @@ export class Home {
     requireOurs(this.folder);
     requireOurs(this.runDir);
   }
+
+  #caller(): Caller {
+    const adopted = this.#adopted;
+    const place = this.project ? { folder: this.project } : currentPlace();
+    return {
+      ...place,
+      inside: this.#insideKey(),
+      adopted: adopted && isCommonGround(place.folder) ? adopted : undefined,
+    };
+  }
+
+  #insideKey(): string | undefined {
+    const folder = variable("PAIRMUX_INSIDE") ?? "";
+    const key = folder.slice(this.terminalsFolder.length + 1);
+    const isOurs = folder === `${this.terminalsFolder}/${key}` && namesTerminal(key);
+    return isOurs && bareName(key) === variable("PAIRMUX_TERMINAL") ? key : undefined;
+  }
 }
 
-/** 52 bits that stand for a path. */
-export function fingerprint(path: string): number {
-  const bytes = encode(path);
-  return (checksum(bytes) >>> 12) * 2 ** 32 + checksum(bytes.reverse(), 0x9e3779b9);
+/** One that has gone is still taken, or a handle could no longer kill its terminal. */
+function projectFolder(given: string): string {
+  const path = userPath(given);
+  return attempt(() => Deno.realPathSync(path)) ?? path;
 }
 
 function defaultStateDir(): string {

@@ -33,6 +33,8 @@ interface RequestOptions {
  * recorder, asking again whatever was unanswered. For a dead terminal it is just the files.
  */
 export class Link {
+  /** The shortest that reaches it from here, which is also the `name` in each state. */
+  readonly name: string;
   state: TerminalState;
   /** Fires whenever `state` is replaced, or an answer arrives. */
   readonly changes = new Changes();
@@ -52,7 +54,8 @@ export class Link {
   readonly #answers = new Map<number, Message>();
 
   /** Throws `E_NO_TERMINAL` if there is none of that name. */
-  constructor(readonly home: Home, readonly name: string, state?: TerminalState) {
+  constructor(readonly home: Home, name: string, state?: TerminalState) {
+    this.name = home.names.shortest(name);
     this.state = state ?? requireState(home, name);
     if (this.state.protocol > PROTOCOL && !this.dead && hasRecorder(this.state)) {
       throw newerFormat("recorder protocol", this.state.protocol);
@@ -152,7 +155,9 @@ export class Link {
     }
     this.changes.notify();
     await wire.receive((message) => {
-      if (message.protocol === PROTOCOL && message.state) this.state = message.state;
+      if (message.protocol === PROTOCOL && message.state) {
+        this.state = Object.assign(message.state, { name: this.name, parent: this.state.parent });
+      }
       if (this.#unanswered.delete(message.id ?? 0)) this.#answers.set(message.id!, message);
       else this.updates++;
       this.changes.notify();

@@ -8,15 +8,21 @@ import { hasRecorder, type Skipped, storedStates } from "./stored_state.ts";
 const AT_ONCE = 128;
 
 /**
- * Every terminal's state. A recorder is asked only if its terminal may be waiting for input.
- * @param skipped Gets the terminals that can't be read.
+ * The states of this project's terminals, or of all. A recorder is asked only if its terminal may
+ * be waiting for input. `skipped` gets the terminals that can't be read.
  */
 export async function observeAll(
   home: Home,
-  signal?: AbortSignal,
-  skipped?: Skipped[],
+  { everywhere, signal, skipped }: {
+    everywhere?: boolean;
+    signal?: AbortSignal;
+    skipped?: Skipped[];
+  },
 ): Promise<TerminalState[]> {
-  const states: TerminalState[] = storedStates(home, skipped);
+  const states: TerminalState[] = storedStates(home, {
+    names: home.terminalNames(everywhere),
+    skipped,
+  });
   const unsure = states.keys();
   const ask = async (): Promise<void> => {
     for (const index of unsure) {

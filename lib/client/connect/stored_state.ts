@@ -1,20 +1,25 @@
-import { JOURNAL_FORMAT } from "../../journal/segment.ts";
 import { PROTOCOL } from "../../protocol/messages.ts";
 import type { TerminalState } from "../../protocol/state.ts";
-import { readState, type Stored } from "../../protocol/state_file.ts";
-import { asPairmuxError, PairmuxError } from "../../system/errors.ts";
+import { readState, STATE_FORMAT, type Stored } from "../../protocol/state_file.ts";
+import { asPairmuxError } from "../../system/errors.ts";
 import { listFolder, sizeOf } from "../../system/files.ts";
 import { isAlive } from "../../system/processes.ts";
 import type { Home } from "./home.ts";
+import { notFound } from "./not_found.ts";
 
-const LISTED_NAMES = 20;
-
-/** A terminal's state as its file has it. A journal whose state file is damaged is a dead one's. */
-export function storedState(home: Home, name: string): Stored | undefined {
+/**
+ * A terminal's state as its file has it, with the caller's names for it and its parent. A journal
+ * whose state file is damaged is a dead one's.
+ */
+export function storedState(home: Home, given: string): Stored | undefined {
+  const { names } = home;
+  const name = names.shortest(given);
   const folder = home.terminalFolder(name);
   const state = readState(folder);
   // A folder that was copied or renamed must not speak for the terminal that it came from.
-  if (state?.name === name) return { ...state, fromFile: true };
+  if (state && (state.origin?.key ?? state.name) === names.keyOf(name)) {
+    return { ...state, name, parent: state.parent && names.nameOf(state.parent), fromFile: true };
+  }
   const hasText = listFolder(`${folder}/journal`).some((file) =>
     file.endsWith(".log") && sizeOf(`${folder}/journal/${file}`) > 0
   );
@@ -27,9 +32,16 @@ export interface Skipped {
   reason: string;
 }
 
-/** Every terminal's stored state. One that can't be read is set aside, so the rest can be served. */
-export function storedStates(home: Home, skipped: Skipped[] = []): Stored[] {
-  return home.terminalNames().flatMap((name) => {
+/**
+ * The stored states of these terminals, or of every project's. One that can't be read is set aside,
+ * so the rest can be served.
+ */
+export function storedStates(
+  home: Home,
+  { names = home.terminalNames(true), skipped = [] }: { names?: string[]; skipped?: Skipped[] } =
+    {},
+): Stored[] {
+  return names.flatMap((name) => {
     try {
       return storedState(home, name) ?? [];
     } catch (error) {
@@ -45,16 +57,8 @@ export function skippedText(skipped: Skipped[]): string {
 
 export function requireState(home: Home, name: string): Stored {
   const state = storedState(home, name);
-  if (state) return state;
-  const names = home.terminalNames().filter((other) => other !== name);
-  const more = names.length > LISTED_NAMES ? ` and ${names.length - LISTED_NAMES} more` : "";
-  const others = names.length > 0
-    ? `there ${names.length > 1 ? "are" : "is"} ${names.slice(0, LISTED_NAMES).join(", ")}${more}`
-    : "there are none";
-  throw new PairmuxError("E_NO_TERMINAL", `no terminal "${name}"; ${others}`, {
-    command: "new",
-    args: { name },
-  });
+  if (!state) throw notFound(home, name);
+  return state;
 }
 
 export function hasRecorder({ processes }: TerminalState): boolean {
@@ -80,7 +84,7 @@ export function asDead(state: TerminalState): TerminalState {
 function unknownDead(name: string): TerminalState {
   const nobody = { pid: 0 };
   return {
-    format: JOURNAL_FORMAT,
+    format: STATE_FORMAT,
     protocol: PROTOCOL,
     name,
     id: "",

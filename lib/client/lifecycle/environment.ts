@@ -36,12 +36,20 @@ export function terminalEnvironment(settings: string[]): Record<string, string> 
   return environment;
 }
 
+/** The names that these `--env` settings set. */
+export function variableNames(settings: string[]): string[] {
+  return [...new Set(settings.map((setting) => setting.split("=", 1)[0]!))];
+}
+
+export function isSet(name: string, environment: Record<string, string>): boolean {
+  return Object.hasOwn(environment, name) && environment[name]!.trim() !== "";
+}
+
 /** The values of the variables given to `--redact`. */
 export function secretsOf(names: string[], environment: Record<string, string>): string[] {
   const secrets = names.map((name) => {
-    const value = Object.hasOwn(environment, name) ? environment[name]! : "";
     // As the shaper would show it, if it isn't UTF-8.
-    if (value.trim()) return decode(toBytes(value));
+    if (isSet(name, environment)) return decode(toBytes(environment[name]!));
     // What was given may be the secret itself, so only something shaped like a name is repeated.
     const which = /^[A-Z_][A-Z0-9_]*$/.test(name) ? name : "the one given";
     throw badArgs(`--redact takes the name of a variable that is set, and ${which} is not`);

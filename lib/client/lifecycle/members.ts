@@ -7,7 +7,7 @@ import {
   withDescendants,
 } from "../../system/processes.ts";
 import { SERVER_MARKER } from "../../tmux/client.ts";
-import { fingerprint } from "../connect/home.ts";
+import { fingerprint } from "../connect/terminal_key.ts";
 
 /** A file-lock limit that identifies a terminal's processes. It is too high to limit anything. */
 export function markerFor(folder: string): number {

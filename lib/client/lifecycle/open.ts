@@ -6,7 +6,7 @@ import { chooseShell } from "../../shell/choose.ts";
 import { programStartup, shellStartup } from "../../shell/startup.ts";
 import { badArgs, messageOf, PairmuxError } from "../../system/errors.ts";
 import { attempt, findProgram, remove, sizeOf, userPath } from "../../system/files.ts";
-import { DEFAULT_JOURNAL_BYTES, KIB } from "../../system/limits.ts";
+import { KIB } from "../../system/limits.ts";
 import { byteLength, randomId } from "../../system/text.ts";
 import { poll, within } from "../../system/time.ts";
 import { holdChannels, joinChannels } from "../../tmux/channel_server.ts";
@@ -17,6 +17,8 @@ import { secretsOf, terminalEnvironment } from "./environment.ts";
 import type { Home } from "../connect/home.ts";
 import { Link } from "../connect/link.ts";
 import { withNameLock } from "./name_lock.ts";
+import type { Claim } from "../connect/names.ts";
+import { type Identity, identityOf } from "./origin.ts";
 import { removeRunDir, removeTerminal } from "./remove.ts";
 import { writeRunFiles } from "./run_files.ts";
 import { startPane } from "./start_pane.ts";
@@ -34,7 +36,6 @@ export interface OpenOptions {
   record?: boolean;
 }
 
-const DEFAULT_SIZE: Size = { columns: 200, rows: 50 };
 const MAX_PROGRAM_BYTES = 64 * KIB;
 const CHANNELS_PATIENCE_MS = 1000;
 /** A recorder is nearly always up by then, so asking after its server sooner would only slow it. */
@@ -43,9 +44,10 @@ const USUAL_START_MS = 100;
 /** Opens a terminal, and links to it as soon as its recorder is up. */
 export async function openTerminal(
   home: Home,
-  { name, signal, ...options }: OpenOptions & { name: string; signal: AbortSignal },
+  { name, project, signal, ...options }: OpenOptions & Claim & { signal: AbortSignal },
 ): Promise<Link> {
   const setup = checkedSetup(options);
+  const identity = await identityOf(home, { name, project, setup, signal });
   // The version is checked on first use, so that too old a tmux leaves no folders behind.
   const program = findTmux();
   if (!sizeOf(home.folder)) await requireTmuxVersion(program, signal);
@@ -56,7 +58,7 @@ export async function openTerminal(
     await requireFree(home, name, signal);
     const hold = await holdChannels(home, signal);
     try {
-      const spec = writeSetup(home, name, { ...setup, follows });
+      const spec = writeSetup(home, name, { ...setup, identity, follows });
       return await start(home, { name, spec, signal });
     } finally {
       hold.close();
@@ -132,12 +134,16 @@ export function workingDirectory(given: string | undefined): string {
   }
 }
 
-function writeSetup(home: Home, name: string, setup: Setup & { follows?: string }): RecorderSpec {
+function writeSetup(
+  home: Home,
+  name: string,
+  setup: Setup & { identity: Identity; follows?: string },
+): RecorderSpec {
   const { cwd, chosen, program, environment } = setup;
   const id = randomId(8);
   const runDir = `${home.runDir}/${id}`;
   const spec: RecorderSpec = {
-    name,
+    ...setup.identity,
     id,
     folder: home.terminalFolder(name),
     runDir,
@@ -147,12 +153,7 @@ function writeSetup(home: Home, name: string, setup: Setup & { follows?: string 
     tmux: tmuxCommand({ runDir }),
     shell: program ? undefined : chosen.kind,
     program: program?.slice(0, 8 * KIB),
-    parent: home.inside === name ? undefined : home.inside,
     cwd,
-    size: setup.size ?? DEFAULT_SIZE,
-    maxJournal: setup.maxJournal ?? DEFAULT_JOURNAL_BYTES,
-    record: setup.record,
-    secrets: setup.secrets,
     ignoredEvidence: Deno.env.get("PAIRMUX_IGNORE_EVIDENCE")?.split(",") ?? [],
   };
   const startup = program
@@ -161,7 +162,7 @@ function writeSetup(home: Home, name: string, setup: Setup & { follows?: string 
   Object.assign(environment, {
     PAIRMUX_STATE_DIR: home.stateDir,
     PAIRMUX_SOCKET: home.socket,
-    PAIRMUX_TERMINAL: name,
+    PAIRMUX_TERMINAL: spec.name,
     PAIRMUX_INSIDE: spec.folder,
   });
   try {

@@ -26,7 +26,7 @@ export async function removeTerminal(
   try {
     if (!lock || storedState(home, name)?.id !== id) return false;
     // Moved first, so that no reader meets half a journal.
-    const trash = home.terminalFolder(TRASH + randomId(8));
+    const trash = `${home.terminalsFolder}/${TRASH}${randomId(8)}`;
     Deno.renameSync(folder, trash);
     remove(trash);
     removeRunDir(home, { id });
@@ -43,7 +43,7 @@ export function removeRunDir(home: Home, { id = "" }: { id?: string }): void {
 
 /** Finishes the work of a `prune` that was killed. */
 export function emptyTrash(home: Home): void {
-  for (const name of listFolder(home.terminalFolder(""))) {
-    if (name.startsWith(TRASH)) remove(home.terminalFolder(name));
+  for (const name of listFolder(home.terminalsFolder)) {
+    if (name.startsWith(TRASH)) remove(`${home.terminalsFolder}/${name}`);
   }
 }

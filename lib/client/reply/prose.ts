@@ -2,7 +2,7 @@
 import { widthOf } from "../../shape/width.ts";
 import { escapeControls, firstLine } from "../../system/text.ts";
 import type { Lost } from "../read/lost.ts";
-import type { CommandSummary, Reply, TerminalSummary } from "./reply.ts";
+import type { CommandSummary, Reopened, Reply, TerminalSummary } from "./reply.ts";
 
 type Result = Omit<Reply, "schema" | "ok">;
 
@@ -26,13 +26,14 @@ export function statusLine(reply: Result): string {
 }
 
 /** What a reader of the output must not miss, even under `--raw`. */
-export function warnings({ truncated, lost = [], notes = [] }: Result): string[] {
+export function warnings({ truncated, lost = [], notes = [], reopened }: Result): string[] {
   const amount = truncated?.omitted_lines
     ? `${truncated.omitted_lines} lines`
     : truncated?.omitted_bytes
     ? `${truncated.omitted_bytes} bytes`
     : "some";
   return [
+    ...reopened ? [describeReopening(reopened)] : [],
     ...truncated ? [`${amount} left out; all of it: ${truncated.get_full}`] : [],
     ...lost.map(describeLoss),
     ...notes.map((note) => `note: ${note.replaceAll("\n", "\n      ")}`),
@@ -44,6 +45,7 @@ export function footer(reply: Result): string[] {
   const lines = [
     prompt && `prompt (${prompt.kind}${prompt.certain ? "" : ", by its wording"}): ${prompt.text}`,
     earlier && `matched before the wait began, at line ${earlier.line}: ${earlier.text}`,
+    reply.elsewhere && `${reply.elsewhere} more in other projects`,
     ...survivors.map(({ pid, name }) => `survived: ${name} (pid ${pid})`),
     for_human && `for a person: ${for_human}`,
     cursor && `cursor: ${cursor}`,
@@ -81,7 +83,8 @@ export function table(heading: string[], rows: string[][]): string[] {
 }
 
 function terminalRow(terminal: TerminalSummary): string[] {
-  const { name, status, exit_code, last_activity, cwd, current_cmd, notes, depth } = terminal;
+  const { status, exit_code, last_activity, cwd, current_cmd, notes, depth } = terminal;
+  const name = terminal.address ?? terminal.name;
   return [
     depth ? `${"  ".repeat(depth - 1)}└ ${name}` : name,
     notes ? `${status}, ${notes} unread` : status,
@@ -103,6 +106,13 @@ function commandRow(
     `${first_line}:${last_line}`,
     firstLine(text).slice(0, 200),
   ];
+}
+
+function describeReopening({ died, exit_code, cmd, unknown }: Reopened): string {
+  return `reopened: the terminal had ${died === "killed" ? "been killed" : died}` +
+    (exit_code === undefined ? "" : ` with ${exit_code}`) +
+    (cmd === undefined ? "" : ` during command ${cmd}`) +
+    (unknown ? `; these were not stored, and have their defaults: ${unknown.join(", ")}` : "");
 }
 
 function describeLoss({ reason, lines, after_line, bytes }: Lost): string {

@@ -34,6 +34,10 @@ export interface Match {
 
 export interface TerminalSummary {
   name: string;
+  /** What to write in place of `name`, where that wouldn't reach this terminal. */
+  address?: string;
+  /** Its project's root, in a list that spans projects. */
+  project?: string;
   status: Status;
   mode: Mode;
   current_cmd?: string;
@@ -45,6 +49,17 @@ export interface TerminalSummary {
   notes?: number;
   /** How far below a root it is, under `--tree`. */
   depth?: number;
+}
+
+/** How the terminal that `--create` opened again had died. */
+export interface Reopened {
+  /** `crashed` means that its recorder vanished, as when the machine restarts. */
+  died: "exited" | "killed" | "crashed";
+  exit_code?: number;
+  /** The command that was running then. */
+  cmd?: number;
+  /** The settings that its files didn't keep, and that now have their defaults. */
+  unknown?: string[];
 }
 
 export interface CommandSummary {
@@ -75,7 +90,10 @@ interface Fields<Hint> {
   earlier_match?: Match;
   held_before?: boolean;
   lost?: Lost[];
+  reopened?: Reopened;
   terminals?: TerminalSummary[];
+  /** How many terminals other projects have. */
+  elsewhere?: number;
   commands?: CommandSummary[];
   results?: Fields<Hint>[];
   notes?: string[];
@@ -108,8 +126,8 @@ export interface Reply extends Fields<string> {
 export type SpellCall = (call: Call) => string;
 
 const KEYS = ("status terminal mode exit_code duration_ms output truncated cmd cursor prompt " +
-  "matched earlier_match held_before lost terminals commands results notes for_human survivors " +
-  "data next error").split(" ") as (keyof Fields<string>)[];
+  "matched earlier_match held_before lost reopened terminals elsewhere commands results notes " +
+  "for_human survivors data next error").split(" ") as (keyof Fields<string>)[];
 
 /** Puts the keys in order, leaves out the empty ones, and spells the hints in a front's syntax. */
 export function present(draft: Draft, spellCall: SpellCall): Reply {

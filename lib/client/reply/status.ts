@@ -3,6 +3,7 @@ import { lastExitCode, statusOf, type TerminalState } from "../../protocol/state
 import { badArgs, type Call, type PairmuxError } from "../../system/errors.ts";
 import type { Home } from "../connect/home.ts";
 import { peekNotes } from "../connect/notes.ts";
+import { bareName } from "../connect/terminal_key.ts";
 import { attachCommand } from "./attach_command.ts";
 import type { Draft, TerminalSummary } from "./reply.ts";
 
@@ -41,9 +42,12 @@ export function promptParts(
   return { prompt, next };
 }
 
-export function summaryOf(home: Home, state: TerminalState): TerminalSummary {
+export function summaryOf(home: Home, state: TerminalState, everywhere?: boolean): TerminalSummary {
+  const name = bareName(state.name);
   return {
-    name: state.name,
+    name,
+    address: name === state.name ? undefined : state.name,
+    project: everywhere ? home.names.rootOf(state.name) : undefined,
     status: statusOf(state),
     mode: state.mode,
     current_cmd: state.running.at(-1)?.text,

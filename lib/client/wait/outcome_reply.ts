@@ -61,7 +61,11 @@ function partsFor(terminal: TerminalWait, outcome: Outcome): Partial<Draft> {
     case "done":
       return resultOf(terminal, { state, command: outcome.command! });
     case "dead":
-      return deathOf(terminal, state);
+      if (!outcome.command) return deathOf(terminal, state);
+      return {
+        ...resultOf(terminal, { state, command: outcome.command }),
+        next: [callOn(name, "log", { cmd: outcome.command.id })],
+      };
     case "idle": {
       const own = terminal.origin === "run" && terminal.ended(state, terminal.watched);
       const result = own

@@ -65,7 +65,9 @@ export class TerminalWait {
     for (const check of this.#checks ??= this.wait.checksFor(this)) {
       const pending = check(state, signal);
       const result = pending instanceof Promise ? await pending : pending;
-      if (result) return { ...result, state };
+      if (!result) continue;
+      const isCutShort = result.status === "done" && diedEarlier(result.command, state);
+      return { ...result, state, ...isCutShort && { status: "dead" } };
     }
     this.checked = state;
     return undefined;
@@ -98,4 +100,9 @@ export class TerminalWait {
   close(): void {
     this.#view?.close();
   }
+}
+
+/** Whether a command ended with an earlier opening of its terminal, and so has no result. */
+function diedEarlier(command: Command | undefined, { commandsBefore }: TerminalState): boolean {
+  return !!command && command.exitCode === undefined && command.id <= (commandsBefore ?? Infinity);
 }

@@ -8,7 +8,7 @@ import {
   MIN_JOURNAL_BYTES,
 } from "../../system/limits.ts";
 import { byteLength } from "../../system/text.ts";
-import { NAME, NAME_RULE } from "../../client/connect/home.ts";
+import { NAME, NAME_RULE, namesTerminal } from "../../client/connect/terminal_key.ts";
 import { parseDuration, parseRange, parseSize, parseWhole } from "./quantities.ts";
 
 function limited(text: string, bytes: number, limit: string): string {
@@ -30,7 +30,8 @@ function channel(text: string): string {
 }
 
 function name(text: string): string {
-  return channel(text).toLowerCase();
+  if (!namesTerminal(text.trim())) throw new Error(`use ${NAME_RULE}`);
+  return text.trim().toLowerCase();
 }
 
 function pair(text: string, separator: RegExp, example: string): [string, string] {

@@ -13,7 +13,11 @@ export interface Flag {
 export const FLAGS = {
   // For every command.
   json: { kind: "switch", help: "Reply with one line of JSON" },
-  socket: { kind: "name", value: "NAME", help: "Use a separate set of terminals" },
+  socket: {
+    kind: "name",
+    value: "NAME",
+    help: "Use a separate set of terminals, with no projects",
+  },
   help: { kind: "switch", help: "Show this help" },
 
   // Operands.
@@ -50,7 +54,7 @@ export const FLAGS = {
     value: "DURATION",
     help: "How long to block, such as 30s, or none; it kills nothing",
   },
-  create: { kind: "switch", help: "Open the terminal if it is missing or dead" },
+  create: { kind: "switch", help: "Open the terminal if it is missing, or as it was if dead" },
   replace: { kind: "switch", help: "First stop the running command" },
   nested: { kind: "switch", help: "Run in the shell now in the foreground (ssh, docker exec)" },
   check: {
@@ -123,6 +127,7 @@ export const FLAGS = {
   enter: { kind: "switch", help: "Press Enter last" },
 
   // The rest.
+  everywhere: { kind: "switch", help: "In every project, not just this one" },
   tree: { kind: "switch", help: "Show terminals under those that opened them" },
   olderThan: { kind: "duration", value: "DURATION", help: "Only those inactive for this long" },
   dryRun: { kind: "switch", help: "Say what would be done, and do nothing" },

@@ -49,16 +49,22 @@ export async function perform(
 
 async function obviousTerminal(home: Home): Promise<string> {
   const { inside } = home;
-  const live = (await observeAll(home)).filter(({ name, phase }) =>
+  const others = (await observeAll(home, { everywhere: true })).filter(({ name, phase }) =>
     phase !== "dead" && name !== inside
   );
+  const here = home.terminalNames(false);
+  const local = others.filter(({ name }) => here.includes(name));
+  const live = local.length > 0 ? local : others.filter(({ name }) => home.names.isInReach(name));
   const asking = live.filter(({ prompt }) => prompt);
   const secret = asking.filter(({ prompt }) => prompt!.kind === "secret");
   const only = [live, asking, secret].find((states) => states.length === 1);
   if (only) return only[0]!.name;
   if (live.length === 0) {
     const message = `there is no ${inside ? "other " : ""}live terminal to attach to`;
-    throw new PairmuxError("E_NO_TERMINAL", message, { command: "ls" });
+    throw new PairmuxError("E_NO_TERMINAL", message, {
+      command: "ls",
+      args: { everywhere: others.length > 0 },
+    });
   }
   const ranked = [...new Set([...asking, ...live])];
   const listed = ranked.slice(0, LISTED).map((state) => `${state.name} (${statusOf(state)})`);

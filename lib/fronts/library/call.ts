@@ -18,11 +18,19 @@ export function durationText(duration: Duration): string {
   return duration === Infinity ? "none" : `${Number(Math.max(0, duration).toFixed(3))}ms`;
 }
 
+export function homeFor(options: HomeOptions): Home {
+  try {
+    return new Home(options);
+  } catch (error) {
+    throw asPairmuxError(error);
+  }
+}
+
 /** Runs an operation. Its draft's body, if it has one, is still to be read. */
 export async function start(
   { record, operate }: Operation,
-  { stateDir, socket, signal, ...options }: Options,
-  complete = false,
+  { stateDir, socket, project, signal, ...options }: Options,
+  { complete, home }: { complete?: boolean; home?: Home } = {},
 ): Promise<Draft> {
   const given: Given = options;
   for (const name of record.flags) {
@@ -32,7 +40,8 @@ export async function start(
   try {
     signal?.throwIfAborted();
     const args = resolveArgs(record, given, (name) => name);
-    return await operate(args, { home: new Home({ stateDir, socket }), signal, given, complete });
+    home ??= new Home({ stateDir, socket, project });
+    return await operate(args, { home, signal, given, complete });
   } catch (error) {
     signal?.throwIfAborted();
     throw asPairmuxError(error);
@@ -46,6 +55,11 @@ export function replyOf(draft: Draft, { socket }: HomeOptions): Reply {
   );
 }
 
-export async function call<T extends Options>(operation: Operation, options: T): Promise<Reply> {
-  return replyOf(await collect(await start(operation, options)), options);
+/** @param home Given by a caller that needs to know afterwards which terminal a name meant. */
+export async function call<T extends Options>(
+  operation: Operation,
+  options: T,
+  home?: Home,
+): Promise<Reply> {
+  return replyOf(await collect(await start(operation, options, { home })), options);
 }

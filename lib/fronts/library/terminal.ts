@@ -12,8 +12,9 @@ import type { CommandSummary, Reply, TerminalSummary } from "../../client/reply/
 import { badArgs } from "../../system/errors.ts";
 import { wholeLines } from "../../client/read/long_lines.ts";
 import { decode } from "../../system/text.ts";
-import { Home, type HomeOptions } from "../../client/connect/home.ts";
-import { call, replyOf, start } from "./call.ts";
+import type { Home, HomeOptions } from "../../client/connect/home.ts";
+import { bareName } from "../../client/connect/terminal_key.ts";
+import { call, homeFor, replyOf, start } from "./call.ts";
 import type {
   Cancellable,
   LogOptions,
@@ -35,6 +36,8 @@ export interface LogLines extends AsyncIterable<string> {
  */
 export class Terminal implements AsyncDisposable {
   readonly name: string;
+  /** Names this terminal from any folder. */
+  readonly address: string;
   /** What `open` or `find` replied: `awaiting-input`, say, if an rc file is asking something. */
   readonly reply: Reply;
   /** The set of terminals that it is in. */
@@ -42,12 +45,12 @@ export class Terminal implements AsyncDisposable {
   readonly #owned: boolean;
 
   /** Use `open` or `find`. */
-  constructor(reply: Reply, { owned, ...home }: HomeOptions & { owned: boolean }) {
+  constructor(reply: Reply, { home, owned }: { home: Home; owned: boolean }) {
     // Settled now, so that a later change of directory or environment doesn't move it.
-    const { stateDir, socket } = new Home(home);
-    this.name = reply.terminal!;
+    this.name = bareName(reply.terminal!);
+    this.address = home.names.addressOf(reply.terminal!);
     this.reply = reply;
-    this.home = { stateDir, socket };
+    this.home = { stateDir: home.stateDir, socket: home.socket, project: home.project };
     this.#owned = owned;
   }
 
@@ -74,7 +77,7 @@ export class Terminal implements AsyncDisposable {
     const target = this.#target;
     const lines: LogLines = {
       async *[Symbol.asyncIterator](): AsyncGenerator<string> {
-        const draft = await start(log, { ...options, ...target }, true);
+        const draft = await start(log, { ...options, ...target }, { complete: true });
         if (draft.output) yield* draft.output.split("\n");
         for await (const chunk of wholeLines(draft.body)) {
           options.signal?.throwIfAborted();
@@ -101,7 +104,7 @@ export class Terminal implements AsyncDisposable {
 
   /** Ends the terminal and every process that it started. Once begun, it is not cancelled. */
   kill(options: Cancellable = {}): Promise<Reply> {
-    return call(kill, { ...options, ...this.home, terminals: this.name });
+    return call(kill, { ...options, ...this.home, terminals: this.address });
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -110,7 +113,7 @@ export class Terminal implements AsyncDisposable {
   }
 
   get #target(): HomeOptions & { terminal: string } {
-    return { ...this.home, terminal: this.name };
+    return { ...this.home, terminal: this.address };
   }
 }
 
@@ -119,8 +122,9 @@ export async function open(
   { cmd, env, ...options }: OpenOptions & HomeOptions = {},
 ): Promise<Terminal> {
   const settings = env && Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  const reply = await call(create, { ...options, env: settings, program: cmd });
-  return new Terminal(reply, { ...options, owned: true });
+  const home = homeFor(options);
+  const reply = await call(create, { ...options, env: settings, program: cmd }, home);
+  return new Terminal(reply, { home, owned: true });
 }
 
 /** Finds a terminal, live or dead. Throws `E_NO_TERMINAL` if there is none of that name. */
@@ -128,13 +132,15 @@ export async function find(
   name: string,
   options: HomeOptions & Cancellable = {},
 ): Promise<Terminal> {
-  return new Terminal(await call(peek, { ...options, terminal: name }), {
-    ...options,
-    owned: false,
-  });
+  const home = homeFor(options);
+  const reply = await call(peek, { ...options, terminal: name }, home);
+  return new Terminal(reply, { home, owned: false });
 }
 
-export async function list(options: HomeOptions & Cancellable = {}): Promise<TerminalSummary[]> {
+/** This project's terminals, or with `everywhere` those of every project. */
+export async function list(
+  options: HomeOptions & Cancellable & { everywhere?: boolean } = {},
+): Promise<TerminalSummary[]> {
   return (await call(ls, options)).terminals ?? [];
 }
 
@@ -146,7 +152,7 @@ export async function wait(
   },
 ): Promise<Reply> {
   const names = terminals?.map((terminal) =>
-    typeof terminal === "string" ? terminal : terminal.name
+    typeof terminal === "string" ? terminal : terminal.address
   );
   const homes = terminals?.flatMap((one) => typeof one === "string" ? [] : [one.home]) ?? [];
   if (new Set(homes.map(({ stateDir, socket }) => `${stateDir}/${socket}`)).size > 1) {

@@ -10,24 +10,26 @@ import { holds, milliseconds, type NotYet, TimeoutError } from "./retry.ts";
 export interface WaitForOptions extends HomeOptions, Cancellable {
   /** Default: 300 seconds. */
   timeout?: Duration;
+  /** Every project's terminals, and not just this one's. */
+  everywhere?: boolean;
 }
 
 /**
  * Waits until `predicate` returns something other than `false`, `null` or `undefined` for the list
- * of all terminals, and returns that. It subscribes before it reads, and is called again on each
+ * of terminals, and returns that. It subscribes before it reads, and is called again on each
  * change of any terminal's status, so it can't miss a state that lasts.
  *
  * @throws {TimeoutError} With the last list as its `lastFailure`.
  */
 export async function waitFor<T>(
   predicate: (terminals: TerminalSummary[]) => T | NotYet | Promise<T | NotYet>,
-  { timeout = 300_000, signal, ...place }: WaitForOptions = {},
+  { timeout = 300_000, signal, everywhere, ...place }: WaitForOptions = {},
 ): Promise<T> {
   const timeoutMs = milliseconds(timeout);
   const deadline = Date.now() + timeoutMs;
   const home = new Home(place);
   signal?.throwIfAborted();
-  const fleet = await Fleet.open(home, "state").catch((error) => {
+  const fleet = await Fleet.open(home, { subscribe: "state", everywhere }).catch((error) => {
     throw asPairmuxError(error);
   });
   let changed = false;
@@ -37,7 +39,7 @@ export async function waitFor<T>(
     while (true) {
       signal.throwIfAborted();
       changed = false;
-      terminals = fleet.states.map((state) => summaryOf(home, state));
+      terminals = fleet.states.map((state) => summaryOf(home, state, everywhere));
       const value = await abortable(Promise.resolve(terminals).then(predicate), signal);
       if (holds(value)) return { value };
       await fleet.changes.until(() => changed, Infinity, signal);

@@ -24,9 +24,13 @@ export function withBoundedList(draft: Draft): Draft {
   );
   const omitted_lines = draft.terminals.length - kept.size;
   if (omitted_lines === 0) return draft;
+  const spansProjects = draft.terminals.some(({ project }) => project);
   return {
     ...draft,
     terminals: draft.terminals.filter((one) => kept.has(one)),
-    truncated: { omitted_lines, get_full: "pairmux ls" },
+    truncated: {
+      omitted_lines,
+      get_full: spansProjects ? "pairmux ls --everywhere" : "pairmux ls",
+    },
   };
 }

@@ -58,7 +58,7 @@ test("events tells a terminal's whole life", async (box, t) => {
     await box.run("read -sp 'Password: ' x");
     const asked = await stream.through("awaiting-input");
     assertFields(asked[1].prompt, { kind: "secret" });
-    assertMatch(asked[1].for_human, / attach t$/);
+    assertMatch(asked[1].for_human, / attach t@work-\w+$/);
     await box.json("note", "t", "hello");
     assertEquals((await stream.through("note")).map(({ notes }) => notes), [["hello"]]);
     assertFields(await box.json("peek", "t"), { notes: ["hello"] });

@@ -51,7 +51,7 @@ test("log yields every line, blank ones too, and may be left early", async (box)
 }, SANITIZED);
 
 test("disposal kills a terminal that was opened, and spares one that was found", async (box) => {
-  const home = { stateDir: box.state };
+  const home = { stateDir: box.state, project: box.work };
   const statuses = async () => (await list(home)).map(({ status }) => status);
   assertEquals(await statuses(), []);
   await assertRejects(
@@ -106,7 +106,7 @@ test("wait takes several terminals, or none", async (box) => {
 }, SANITIZED);
 
 test("waitFor follows terminals that are opened, change and die after it starts", async (box) => {
-  const home = { stateDir: box.state };
+  const home = { stateDir: box.state, project: box.work };
   const until = (status) => waitFor((all) => all.find((one) => one.status === status), home);
   const [asking, dead] = [until("awaiting-input"), until("dead")];
   await box.open();

@@ -120,6 +120,6 @@ test("a secret prompt is handed to a person", async (box) => {
     create: true,
   });
   assertEquals(reply.next, ['pairmux_wait {"terminal":"t","human":true}']);
-  assertMatch(reply.for_human, / attach t$/);
+  assertMatch(reply.for_human, / attach t@work-\w+$/);
   assert(content[0].text.includes(reply.for_human));
 });

@@ -44,7 +44,7 @@ test("git log opens no pager", async (box) => {
 test("a secret is handed to a person, and one that is sent is stored nowhere", async (box) => {
   const asked = await box.run("printf 'Widget: '; read -s x; echo; echo ${#x}", "--create");
   assertFields(asked, { next: ["pairmux wait t --human"] });
-  assertMatch(asked.for_human, /attach t$/);
+  assertMatch(asked.for_human, /attach t@work-\w+$/);
   const reply = await box.json("send", "t", "--text", "hunter2-xyzzy", "--enter", "--done");
   assertFields(reply, { status: "done", output: "13" });
   assertFields(await box.exec(["grep", "-r", "-D", "skip", "xyzzy", box.state]), { stdout: "" });

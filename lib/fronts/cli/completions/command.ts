@@ -25,7 +25,7 @@ type Args = ArgsOf<typeof record>;
 export async function operate(args: Args, context: Context): Promise<Draft> {
   const asked = basename(args.shell).toLowerCase();
   if (asked === "terminals") {
-    return { status: "ok", output: context.home.terminalNames().join("\n") };
+    return { status: "ok", output: context.home.terminalNames(true).join("\n") };
   }
   const shell = SHELLS.find((one) => one === asked);
   if (!shell) {

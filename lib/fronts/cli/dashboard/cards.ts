@@ -1,6 +1,7 @@
 import { lastExitCode, statusOf, type TerminalState } from "../../../protocol/state.ts";
 import { attempt } from "../../../system/files.ts";
 import { firstLine } from "../../../system/text.ts";
+import { basename } from "../../../vendor/path.js";
 import { asTree, withTrueParents } from "../../../client/lifecycle/family.ts";
 import type { Home } from "../../../client/connect/home.ts";
 import { lastLines } from "../../../client/read/last_lines.ts";
@@ -17,11 +18,16 @@ export function cardsOf(home: Home, states: TerminalState[]): Card[] {
   const live = withTrueParents(states).filter(({ phase }) => phase !== "dead");
   const dead = states.filter(({ phase }) => phase === "dead")
     .sort((a, b) => b.lastActivity - a.lastActivity);
-  return [
+  const cards = [
     ...asTree(live.map((state) => ({ name: state.name, parent: state.parent, state })))
       .map(({ state, depth }) => cardOf(home, { state, depth })),
     ...dead.map((state) => cardOf(home, { state, depth: 0 })),
   ];
+  const roots = cards.map(({ name }) => home.names.rootOf(name));
+  if (new Set(roots).size > 1) {
+    cards.forEach((card, index) => card.project = roots[index] && basename(roots[index]));
+  }
+  return cards;
 }
 
 function cardOf(home: Home, { state, depth }: { state: TerminalState; depth: number }): Card {

@@ -7,7 +7,7 @@ import { requireTty, untilSignalled } from "../tty.ts";
 
 export const record = {
   name: "watch",
-  summary: "Show a live dashboard of every terminal",
+  summary: "Show a live dashboard of every project's terminals",
   details: "Each has its status, command, age and last lines, and those awaiting input stand " +
     "out. The arrows or j and k select, Tab goes to the next that is waiting, Enter attaches " +
     "(Ctrl-Q comes back), and q leaves.",
@@ -23,7 +23,7 @@ type Args = ArgsOf<typeof record>;
 
 export async function perform({ readOnly }: Args, { home }: Context): Promise<number> {
   requireTty("watch", { command: "events" });
-  const fleet = await Fleet.open(home, "output");
+  const fleet = await Fleet.open(home, { subscribe: "output", everywhere: true });
   const dashboard = new Dashboard(fleet, { styled: usesColour(Deno.stdout), readOnly });
   return await untilSignalled((signal) => dashboard.run(signal)).finally(() => fleet.close());
 }

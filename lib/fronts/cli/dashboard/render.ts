@@ -1,11 +1,14 @@
 /** The dashboard's picture, as a pure function of what it shows. */
 import type { Size, Status } from "../../../protocol/state.ts";
+import { bareName } from "../../../client/connect/terminal_key.ts";
 import { fit, line, type Piece } from "./line.ts";
 import { widthOf } from "../../../shape/width.ts";
 
 /** One terminal. */
 export interface Card {
   name: string;
+  /** Its project's last folder, when there are several projects. */
+  project?: string;
   /** How far below a root terminal it is. */
   depth: number;
   status: Status;
@@ -94,13 +97,17 @@ function title(cards: Card[]): Piece[] {
   const counts = (["running", "idle", "dead"] as const).filter((status) => having(status).length)
     .map((status) => `${having(status).length} ${status}`);
   // The waiting terminals are named, since their cards may be scrolled out of view.
-  const waiting = having("awaiting-input").map(({ name }) => name).join(", ");
+  const waiting = having("awaiting-input").map(titleOf).join(", ");
   const alert: Piece[] = waiting ? [[` waiting: ${waiting} `, ALERT], ["  "]] : [];
   return [[" pairmux  ", BOLD], ...alert, [counts.join(" · "), DIM]];
 }
 
-function labelOf({ name, depth }: Card): string {
-  return depth > 0 ? `${"  ".repeat(depth - 1)}└ ${name}` : name;
+function titleOf({ name, project }: Card): string {
+  return project ? `${bareName(name)} (${project})` : name;
+}
+
+function labelOf(card: Card): string {
+  return (card.depth > 0 ? `${"  ".repeat(card.depth - 1)}└ ` : "") + titleOf(card);
 }
 
 function heading(

@@ -20,7 +20,10 @@ const SERVER_PATIENCE_MS = 3000;
 const NEEDED_ROOM = 64 * KIB;
 
 function killLine({ socket }: Home, terminal?: string): string {
-  const call = { command: "kill", args: terminal ? { terminals: terminal } : { all: true } };
+  const call = {
+    command: "kill",
+    args: terminal ? { terminals: terminal } : { all: true, everywhere: socket === DEFAULT_SOCKET },
+  };
   return commandLine(call, socket === DEFAULT_SOCKET ? undefined : socket);
 }
 
@@ -107,7 +110,7 @@ export const checkRecorders: Check = async ({ home }, signal) => {
       await link?.close();
     }
   };
-  const states = storedStates(home, unreadable);
+  const states = storedStates(home, { skipped: unreadable });
   await Promise.all(states.filter(({ phase }) => phase !== "dead").map(hear));
   if (troubles.length > 0) {
     const all = (key: "detail" | "fix"): string => troubles.map((one) => one[key]).join("; ");

@@ -10,12 +10,12 @@ import { print } from "../stdio.ts";
 
 export const record = {
   name: "events",
-  summary: "Stream what happens in every terminal, as JSON lines",
+  summary: "Stream what happens in this project's terminals, as JSON lines",
   details: "The first line is a snapshot, which lists the terminals. --status leaves it out " +
     "unless it is named, and --max counts the lines printed. Notes are shown and stay unread.",
   operands: [],
   required: 0,
-  flags: ["status", "max", "timeout"],
+  flags: ["status", "max", "timeout", "everywhere"],
   meanings: {
     status: `Only these kinds: ${EVENT_KINDS.join(", ")}`,
     max: "Stop after this many lines",
@@ -29,13 +29,13 @@ export const record = {
 type Args = ArgsOf<typeof record>;
 
 export async function perform(
-  { status: kinds = [...EVENT_KINDS], max = Infinity, timeout }: Args,
+  { status: kinds = [...EVENT_KINDS], max = Infinity, timeout, everywhere }: Args,
   { home }: Context,
 ): Promise<number> {
   requireKnown(kinds);
   exitWhenUnread();
   await within(timeout, async (signal) => {
-    for await (const event of eventsOf(home, signal)) {
+    for await (const event of eventsOf(home, { everywhere, signal })) {
       if (!kinds.includes(event.event)) continue;
       print(lineFor(event));
       if (--max === 0) break;
@@ -56,8 +56,8 @@ function requireKnown(kinds: string[]): void {
   );
 }
 
-function lineFor({ event, at, command, parent, ...fields }: EventDraft): string {
+function lineFor({ event, at, command, parent, project, ...fields }: EventDraft): string {
   const reply = present({ ...fields, status: "ok" }, commandLine);
   const time = new Date(at).toISOString();
-  return JSON.stringify({ ...reply, status: event, event, command, parent, time }) + "\n";
+  return JSON.stringify({ ...reply, status: event, event, command, parent, project, time }) + "\n";
 }

@@ -16,6 +16,8 @@ export interface EventDraft extends Omit<Draft, "status"> {
   /** The command's text. */
   command?: string;
   parent?: string;
+  /** The root of the terminal's project, under `--everywhere`. */
+  project?: string;
 }
 
 type Told = Command & { text?: string };

@@ -1,0 +1,43 @@
+/**
+ * A key names a terminal's folder. It is `NAME@TAG`, where the tag stands for a project. In a flat
+ * set, and for a terminal of format 1, it is the name alone. An address is how a user writes a key.
+ */
+import { checksum, encode } from "../../system/text.ts";
+
+/** Written without the `i` flag, whose first use would cost every call 0.3 ms. */
+export const NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
+export const NAME_RULE = "1 to 64 letters, digits, _ . or -, starting with a letter or digit";
+
+/** In an address, this stands for a key that has no tag. */
+const UNTAGGED = "@v1";
+
+/** Whether this is a name, a key or an address. */
+export function namesTerminal(text: string): boolean {
+  const [name, ...tags] = text.split("@");
+  return NAME.test(name!) && tags.length < 2 && tags.every((tag) => NAME.test(tag));
+}
+
+export function bareName(key: string): string {
+  return key.split("@", 1)[0]!;
+}
+
+/** The tag starts with the project's last folder, so that a reader can tell which one it is. */
+export function keyIn(root: string, name: string): string {
+  const folder = root.slice(root.lastIndexOf("/") + 1).toLowerCase();
+  const label = folder.replace(/[^a-z0-9]+/g, "").slice(0, 16) || "root";
+  return `${name}@${label}-${(fingerprint(root) % 36 ** 8).toString(36)}`;
+}
+
+export function addressOfKey(key: string): string {
+  return key.includes("@") ? key : key + UNTAGGED;
+}
+
+export function keyOfAddress(address: string): string {
+  return address.endsWith(UNTAGGED) ? bareName(address) : address;
+}
+
+/** 52 bits that stand for a text. */
+export function fingerprint(text: string): number {
+  const bytes = encode(text);
+  return (checksum(bytes) >>> 12) * 2 ** 32 + checksum(bytes.reverse(), 0x9e3779b9);
+}

@@ -1,0 +1,117 @@
+import type { Project } from "../../protocol/state.ts";
+import type { Catalog } from "./catalog.ts";
+import { enclosing, isLinkedWorkTree, type Place, projectOf } from "./project.ts";
+import { bareName, keyIn } from "./terminal_key.ts";
+
+export interface Caller extends Place {
+  /** The key of the terminal that it runs in. */
+  inside?: string;
+  /**
+   * Set for an MCP server that was started in HOME or `/`, and so has no project to go by: the
+   * roots of those that it has opened terminals in.
+   */
+  adopted?: Set<string>;
+}
+
+/** The rules for which terminals a name means to one caller. More than one is an ambiguity. */
+export class Viewpoint {
+  readonly project: Project;
+  /** The roots whose names the caller shares, nearest first. */
+  readonly #shared: string[];
+
+  constructor(readonly catalog: Catalog, readonly caller: Caller) {
+    const project = this.project = this.#deletedWorkTree() ?? projectOf(caller.folder);
+    const above = project.workTree ? [] : enclosing(project.root).slice(1);
+    this.#shared = [project.root, ...above];
+  }
+
+  /** The key under which this caller would open a name. */
+  newKey(name: string): string {
+    return keyIn(this.project.root, name);
+  }
+
+  /** The terminals of this name that `new` and `--create` may take as the caller's own. */
+  own(name: string): string[] {
+    const key = this.newKey(name);
+    // The usual case, which must not cost a listing.
+    if (!this.caller.adopted && this.catalog.has(key)) return [key];
+    return this.nearest(this.catalog.named(name));
+  }
+
+  /** The terminals that a name reaches. */
+  find(name: string): string[] {
+    const own = this.own(name);
+    if (own.length > 0) return own;
+    const keys = this.catalog.named(name);
+    const { inside } = this.caller;
+    const around = inside ? this.catalog.entry(inside) : {};
+    const family = keys.filter((key) =>
+      inside && (key === inside || key === around.parent || this.#parentOf(key) === inside)
+    );
+    if (family.length > 0) return family;
+    if (this.project.workTree) {
+      const above = this.#aboveWorkTree(keys);
+      return above.length > 0 ? above : keys.filter((key) => this.#isNobodys(key));
+    }
+    const siblings = around.project ? this.#firstIn([around.project.root], keys) : [];
+    return siblings.length > 0 ? siblings : keys;
+  }
+
+  /** Those of these terminals that are in the caller's project, or else in the nearest above it. */
+  nearest(keys: string[]): string[] {
+    return this.#firstIn(this.#shared, keys);
+  }
+
+  /** A clone or a submodule is somewhere that one moves to. A linked work tree is another's desk. */
+  #aboveWorkTree(keys: string[]): string[] {
+    const { root } = this.project;
+    const isLinked = keys.length > 0 && (this.caller.deleted || isLinkedWorkTree(root));
+    const reachable = keys.filter((key) =>
+      !(isLinked && this.catalog.entry(key).project?.workTree)
+    );
+    return this.#firstIn(enclosing(root).slice(1), reachable);
+  }
+
+  #firstIn(roots: string[], keys: string[]): string[] {
+    for (const root of roots) {
+      const found = keys.filter((key) => this.#belongs(key, root));
+      if (found.length > 0) return found;
+    }
+    return [];
+  }
+
+  #belongs(key: string, root: string): boolean {
+    // The key is enough, so a terminal whose state is damaged or yet to be written is not lost.
+    if (key === keyIn(root, bareName(key))) return true;
+    const { project } = this.catalog.entry(key);
+    if (!project) return false;
+    const { adopted } = this.caller;
+    // A server that has adopted nothing yet may be one that was restarted.
+    const isAdopted = adopted?.size ? adopted.has(project.root) : project.via === root;
+    return project.root === root || isAdopted && root === this.project.root;
+  }
+
+  /** A journal of format 1 that has lost its state. It is dead, so anyone may read it. */
+  #isNobodys(key: string): boolean {
+    return key === bareName(key) && !this.catalog.entry(key).project;
+  }
+
+  #parentOf(key: string): string | undefined {
+    return this.catalog.entry(key).parent;
+  }
+
+  /** Its `.git` has gone with it, so only its terminals still say that it was a project. */
+  #deletedWorkTree(): Project | undefined {
+    const { catalog, caller: { folder, deleted } } = this;
+    if (!deleted) return undefined;
+    const known = new Set(
+      catalog.list().map((key) => catalog.entry(key).project)
+        .flatMap((project) => project?.workTree ? [project.root] : []),
+    );
+    const standing = projectOf(folder);
+    const root = enclosing(folder).find((one) =>
+      known.has(one) || standing.workTree && one === standing.root
+    );
+    return root ? { root, workTree: true } : undefined;
+  }
+}
