@@ -12,6 +12,7 @@ import { cursorAt, formatCursor } from "../client/read/cursor.ts";
 import type { Claim } from "../client/connect/names.ts";
 import { claimName } from "../client/connect/not_found.ts";
 import type { Link } from "../client/connect/link.ts";
+import { storedState } from "../client/connect/stored_state.ts";
 import { type OpenOptions, openTerminal, workingDirectory } from "../client/lifecycle/open.ts";
 import { withView } from "../client/read/view.ts";
 
@@ -41,7 +42,10 @@ export interface Opening {
 const SHORTEST_START_MS = 2000;
 
 export async function operate(args: Args, context: Context): Promise<Draft> {
-  const opening = { setup: args, context, deadline: Date.now() + args.timeout };
+  // An address may be another project's, whose commands must not start to run in this folder.
+  const earlier = args.name?.includes("@") ? storedState(context.home, args.name) : undefined;
+  const setup = { ...args, cwd: args.cwd ?? (earlier?.openedIn || undefined) };
+  const opening = { setup, context, deadline: Date.now() + args.timeout };
   const cwd = args.cwd && workingDirectory(args.cwd);
   const link = args.name
     ? await openReady(claimName(context.home, args.name, cwd), opening)

@@ -2,6 +2,7 @@ import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
 import { find, list, wait } from "../../../lib/mod.ts";
 import { assertError } from "../../support/faults.ts";
 import { connect } from "../../support/mcp.ts";
+import { Person } from "../../support/person.ts";
 import { folder, git, repository } from "../../support/projects.ts";
 import { assertFields, exists, test } from "../../support/sandbox.ts";
 
@@ -57,6 +58,9 @@ test("another work tree's name is refused, and its address reaches it", async (b
   }
   const [address] = await b.listed("--everywhere");
   assertEquals(await b.where(address), a.cwd);
+  const { next } = await b.json("run", address, "exit");
+  assertFields(await b.follow(next.at(-1)), { status: "created" });
+  assertEquals(await a.where("build"), a.cwd);
   assertEquals(await b.where("build@app-0", "--create"), NONE);
 
   // With a terminal of that name here too, every hint still means the one that was asked about.
@@ -157,6 +161,29 @@ test("a terminal finds itself from another project, and its children die with it
   assertFields(await b.json("peek", "build"), { status: "dead" });
   assertFields(await a.json("peek", "build"), { status: "idle" });
 }, GIT);
+
+test(
+  "a person elsewhere watches every project, and for_human reaches the right one",
+  async (box) => {
+    const [a, b] = await twoRepositories(box);
+    await using person = await Person.at(box);
+    await a.json("run", "build", "echo in-a", "--create");
+    await person.enter("pairmux watch");
+    await person.sees(/● build +idle/);
+    const { for_human } = await b.json("run", "build", "read -sp 'Password of b: ' x", "--create");
+    await person.sees(/waiting: build \(b\/app\)/);
+    await person.sees(/● build \(a\/app\) +idle.*\n +│ in-a/);
+    await person.press("Tab", "Enter");
+    assertMatch(await person.sees(/to leave/), /Password of b/);
+    await person.press("C-q");
+    await person.sees(/q quit/);
+    await person.press("q");
+    await person.sees(/person\$ *\n/);
+    assertMatch(await person.attach(`cd ${a.cwd}; ${for_human}`), /Password of b/);
+    await person.leave();
+  },
+  GIT,
+);
 
 test("a socket that the user names is one flat set", async (box) => {
   const [a, b] = await twoRepositories(box);

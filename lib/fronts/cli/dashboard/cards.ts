@@ -1,7 +1,6 @@
 import { lastExitCode, statusOf, type TerminalState } from "../../../protocol/state.ts";
 import { attempt } from "../../../system/files.ts";
 import { firstLine } from "../../../system/text.ts";
-import { basename } from "../../../vendor/path.js";
 import { asTree, withTrueParents } from "../../../client/lifecycle/family.ts";
 import type { Home } from "../../../client/connect/home.ts";
 import { lastLines } from "../../../client/read/last_lines.ts";
@@ -24,10 +23,19 @@ export function cardsOf(home: Home, states: TerminalState[]): Card[] {
     ...dead.map((state) => cardOf(home, { state, depth: 0 })),
   ];
   const roots = cards.map(({ name }) => home.names.rootOf(name));
-  if (new Set(roots).size > 1) {
-    cards.forEach((card, index) => card.project = roots[index] && basename(roots[index]));
-  }
+  const labels = labelsOf([...new Set(roots.flatMap((root) => root || []))]);
+  if (labels.size > 1) cards.forEach((card, index) => card.project = labels.get(roots[index]!));
   return cards;
+}
+
+/** As few of each root's last folders as tell it from the others. */
+function labelsOf(roots: string[]): Map<string, string> {
+  return new Map(roots.map((root) => {
+    const endings = root.split("/").map((_, at, folders) => folders.slice(-1 - at).join("/"));
+    const isOwn = (ending: string): boolean =>
+      ending !== "" && !roots.some((other) => other !== root && other.endsWith(`/${ending}`));
+    return [root, endings.find(isOwn) ?? root];
+  }));
 }
 
 function cardOf(home: Home, { state, depth }: { state: TerminalState; depth: number }): Card {

@@ -7,7 +7,7 @@ import { widthOf } from "../../../shape/width.ts";
 /** One terminal. */
 export interface Card {
   name: string;
-  /** Its project's last folder, when there are several projects. */
+  /** Tells its project from the others, when there are several projects. */
   project?: string;
   /** How far below a root terminal it is. */
   depth: number;
