@@ -13,6 +13,7 @@ export interface Entry {
 
 /** Which terminals a set has, and whose they are. It reads no more than it is asked for. */
 export class Catalog {
+  #keys: string[] | undefined;
   #byName: Map<string, string[]> | undefined;
   readonly #entries = new Map<string, Entry>();
   readonly #projects = new Map<string, Project>();
@@ -20,17 +21,23 @@ export class Catalog {
   constructor(readonly folder: string) {}
 
   has(key: string): boolean {
+    if (this.#byName?.get(bareName(key))?.includes(key)) return true;
     return attempt(() => Deno.statSync(`${this.folder}/${key}`)) !== undefined;
   }
 
   /** Every key, read afresh. */
   list(): string[] {
-    const keys = listFolder(this.folder).filter(namesTerminal).sort();
+    const keys = this.#keys = listFolder(this.folder).filter(namesTerminal).sort();
     const byName = this.#byName = new Map<string, string[]>();
     for (const key of keys) {
       byName.get(bareName(key))?.push(key) ?? byName.set(bareName(key), [key]);
     }
     return keys;
+  }
+
+  /** Every key, as of the latest listing. */
+  get listed(): string[] {
+    return this.#keys ?? this.list();
   }
 
   /** The keys that had this name at the latest listing. */

@@ -75,7 +75,7 @@ export class Names {
   }
 
   countElsewhere(): number {
-    const keys = this.caller ? this.#catalog.list() : [];
+    const keys = this.caller ? this.#catalog.listed : [];
     return keys.length && keys.length - this.#view.nearest(keys).length;
   }
 

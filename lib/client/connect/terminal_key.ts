@@ -21,11 +21,19 @@ export function bareName(key: string): string {
   return key.split("@", 1)[0]!;
 }
 
-/** The tag starts with the project's last folder, so that a reader can tell which one it is. */
 export function keyIn(root: string, name: string): string {
+  if (root !== latest?.root) latest = { root, tag: tagOf(root) };
+  return `${name}@${latest.tag}`;
+}
+
+/** A listing asks for the same project's tag once for each terminal. */
+let latest: { root: string; tag: string } | undefined;
+
+/** It starts with the project's last folder, so that a reader can tell which one it is. */
+function tagOf(root: string): string {
   const folder = root.slice(root.lastIndexOf("/") + 1).toLowerCase();
   const label = folder.replace(/[^a-z0-9]+/g, "").slice(0, 16) || "root";
-  return `${name}@${label}-${(fingerprint(root) % 36 ** 8).toString(36)}`;
+  return `${label}-${(fingerprint(root) % 36 ** 8).toString(36)}`;
 }
 
 export function addressOfKey(key: string): string {

@@ -105,7 +105,7 @@ export class Viewpoint {
     const { catalog, caller: { folder, deleted } } = this;
     if (!deleted) return undefined;
     const known = new Set(
-      catalog.list().map((key) => catalog.entry(key).project)
+      catalog.listed.map((key) => catalog.entry(key).project)
         .flatMap((project) => project?.workTree ? [project.root] : []),
     );
     const standing = projectOf(folder);
