@@ -149,6 +149,8 @@ export interface TerminalState {
   // The rest is known only to a live recorder.
   prompt?: Prompt;
   batch?: Batch;
+  /** The user's prompt hooks ran after the last command. Once they are done, their output ends here. */
+  hooks?: { end?: Position };
   /** The idle shell wants another line of an unfinished command. */
   continuing?: boolean;
   /** Text that follows `end` and has not settled: usually the unfinished line. */

@@ -1,16 +1,16 @@
 import type { ReadyBefore } from "../protocol/state.ts";
 import { clip, firstLine } from "../system/text.ts";
-import type { Parts } from "./parts.ts";
-import type { Store, Typed } from "./store.ts";
+import type { Offered, Store } from "./store.ts";
 
 const SUMMARY_BYTES = 200;
+const STORED_OFFER_BYTES = 1000;
 
-/** Starts and ends commands, keeping the journal and the state in step. */
+/** Starts and ends commands, keeping the journal and the stored state in step. */
 export class Commands {
-  /** The whole text of the typed command. The state file keeps only its start. */
-  typedText: string | undefined;
+  /** The whole text of the offered command. The state file keeps only its start. */
+  #offeredText: string | undefined;
 
-  constructor(readonly store: Store, readonly io: Pick<Parts, "transcript" | "pane" | "redactor">) {
+  constructor(readonly store: Store) {
     // The journal's index is the truth about what was running: it is written first.
     const { state, journal, resume } = store;
     const known = state.running;
@@ -25,62 +25,54 @@ export class Commands {
     if (state.phase !== "starting") state.phase = state.running.length > 0 ? "running" : "idle";
   }
 
-  get depth(): number {
-    return this.store.state.running.length;
+  /** Puts a command on record as about to be typed, under a new serial. The caller saves. */
+  offer({ text, ...rest }: Omit<Offered, "serial">): Offered {
+    const { resume } = this.store;
+    this.#offeredText = text;
+    return resume.typed = {
+      ...rest,
+      serial: ++resume.serial,
+      text: clip(text, STORED_OFFER_BYTES),
+    };
   }
 
   /** Starts a command that a person typed, or the terminal's program. */
   begin(text: string): void {
     this.#begin(text);
     this.store.resume.runningSerial = undefined;
-    this.store.commit();
   }
 
-  /** Starts the command that `run` typed. */
-  beginTyped(typed: Typed): void {
-    this.#claim(typed, this.#begin(this.typedText ?? typed.text, typed.held));
-    this.typedText = undefined;
-    this.store.commit();
+  /** Starts the offered command, and returns its text. */
+  beginOffered(): string {
+    const offered = this.store.resume.typed!;
+    const text = this.#offeredText ?? offered.text;
+    this.#offeredText = undefined;
+    this.#claim(offered, this.#begin(text, offered.held));
+    return text;
   }
 
-  /** Ends commands, innermost first, until `depth` are left. The caller commits. */
-  finish(exitCode: number | undefined, depth = 0): void {
-    const { state, journal, resume } = this.store;
-    const { transcript, pane, redactor } = this.io;
-    transcript.shaper.muted = false;
-    transcript.shaper.leaveAlternateScreen();
-    transcript.shaper.flush();
-    transcript.echoes.forget();
+  /** Ends commands, innermost first, until `depth` are left. */
+  finish(exitCode: number | undefined, depth: number): void {
+    const { state, journal } = this.store;
     while (state.running.length > depth) {
       state.running.pop();
       state.last = journal.finish(exitCode);
     }
-    resume.levels.length = Math.min(resume.levels.length, Math.max(0, depth - 1));
-    if (depth > 0) return;
-    state.phase = "idle";
-    const { cwd } = pane;
-    if (cwd !== undefined) state.cwd = redactor.mask(cwd);
-    transcript.zone = "between";
-    transcript.append(transcript.notices.onCommandEnd());
+    if (depth === 0) state.phase = "idle";
   }
 
   #begin(text: string, held?: ReadyBefore): number {
     const { state, journal } = this.store;
-    const { transcript } = this.io;
-    transcript.release();
-    transcript.notices.onCommand(text);
-    Object.assign(transcript.shaper, { hidden: false, muted: false, flat: false, editing: false });
-    transcript.beginOutput(text);
     const command = journal.begin({ text, cwd: state.cwd });
     state.running.push({ ...command, text: summary(text), held });
     state.phase = "running";
     return command.id;
   }
 
-  #claim(typed: Typed, id: number): void {
+  #claim(offered: Offered, id: number): void {
     const { resume } = this.store;
-    this.store.noteDelivery(typed.token, id);
-    if (!typed.nested) resume.runningSerial = typed.serial;
+    this.store.noteDelivery(offered.token, id);
+    if (!offered.nested) resume.runningSerial = offered.serial;
     resume.typed = undefined;
   }
 }

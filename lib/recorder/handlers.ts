@@ -4,24 +4,33 @@ import { badArgs, PairmuxError } from "../system/errors.ts";
 import { MAX_UNREAD_NOTES } from "../system/limits.ts";
 import { within } from "../system/time.ts";
 import { runOnPane } from "../tmux/pane.ts";
-import type { Cast } from "./cast.ts";
-import { Dispatcher } from "./dispatcher.ts";
-import type { InputParts } from "./parts.ts";
-import { Sender } from "./sender.ts";
+import type { Cast } from "./output/cast.ts";
+import type { Dispatcher } from "./delivery/dispatcher.ts";
+import type { Redactor } from "./output/redactor.ts";
+import type { QuestionWatch } from "./questions/question_watch.ts";
+import type { Shaper } from "../shape/shaper.ts";
+import type { Sender } from "./delivery/sender.ts";
 import type { Handlers } from "./server.ts";
-import { ShellPrompt } from "./shell_prompt.ts";
+import type { Store } from "./store.ts";
 
 const TMUX_PATIENCE_MS = 3000;
 /** Read notes stay a little longer, for a listener that has yet to see them. */
 const KEPT_READ_NOTES = 4;
 
+export interface HandlerParts {
+  dispatcher: Dispatcher;
+  sender: Sender;
+  questions: QuestionWatch;
+  redactor: Redactor;
+  shaper: Pick<Shaper, "resize">;
+  cast?: Cast;
+  tty: string;
+}
+
 /** What the recorder does for each request. */
-export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers {
-  const { store, transcript, prompts, redactor } = parts;
+export function handlersFor(store: Store, parts: HandlerParts): Handlers {
+  const { dispatcher, sender, questions, redactor, shaper, cast, tty } = parts;
   const { state, spec } = store;
-  const shellPrompt = new ShellPrompt(parts);
-  const dispatcher = new Dispatcher(parts, shellPrompt);
-  const sender = new Sender(parts, shellPrompt);
   const tmux = async (command: string, args: string[]): Promise<string> => {
     const output = await within(
       TMUX_PATIENCE_MS,
@@ -32,7 +41,7 @@ export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers
   };
 
   return {
-    state: () => prompts.refresh().then(() => null),
+    state: () => questions.refresh().then(() => null),
     run: (request, signal) => dispatcher.run(request, signal),
     send: (request, signal) => sender.send(request, signal),
     unstored: () => ({ secrets: spec.secrets, envSums: spec.envSums }),
@@ -47,12 +56,12 @@ export function handlersFor(parts: InputParts, cast: Cast | undefined): Handlers
 
     async resize({ columns, rows }) {
       await tmux("resize-window", ["-x", `${columns}`, "-y", `${rows}`]);
-      transcript.shaper.resize(columns, rows);
+      shaper.resize(columns, rows);
       cast?.resize({ columns, rows });
       state.size = { columns, rows };
       store.commit();
       // Soon after another resize, tmux is slow to tell the tty.
-      await untilSize(parts.pane.tty, { columns, rows });
+      await untilSize(tty, { columns, rows });
       return null;
     },
 

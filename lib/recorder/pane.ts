@@ -1,16 +1,37 @@
 import { type Foreground, inspectForeground } from "./questions/foreground.ts";
-import type { RecorderSpec } from "../protocol/messages.ts";
-import type { TerminalState } from "../protocol/state.ts";
 import { attempt, writeAll } from "../system/files.ts";
 import { KIB } from "../system/limits.ts";
-import { childrenOf, processInfo } from "../system/processes.ts";
+import {
+  allProcesses,
+  argumentsOf,
+  childrenOf,
+  type ProcessInfo,
+  processInfo,
+  readProc,
+} from "../system/processes.ts";
+import { targetOf } from "../system/descriptors.ts";
+import type { Store } from "./store.ts";
+import { Barrier } from "./barrier.ts";
+import type { JobProbe } from "./shell_state/jobs.ts";
+import type { Probe } from "./shell_state/shell.ts";
 import { encode } from "../system/text.ts";
 
+/** Tells a process from whatever it execs. */
+export function imageOf(pid: number): string {
+  return `${processInfo(pid)?.stackStart}:${argumentsOf(pid).length}`;
+}
+
 /** The pane as the recorder can reach it: its input, its tty and its processes. */
-export class Pane {
+export class Pane implements Probe, JobProbe {
+  readonly barrier = new Barrier((text) => this.print(text));
+  /** When it last printed. */
+  lastOutput = 0;
+  /** The pid that was given out last as the shell came to its prompt. */
+  pidAtPrompt: number | undefined;
+
   constructor(
     readonly tty: string,
-    readonly terminal: { spec: RecorderSpec; state: TerminalState },
+    readonly terminal: Pick<Store, "spec" | "state" | "resume">,
   ) {}
 
   /** Resolves once tmux has the input, which is not yet when the program has. */
@@ -36,26 +57,62 @@ export class Pane {
     return shell?.pid ?? childrenOf(pane.pid)[0];
   }
 
-  /** A job that the shell started has the foreground. */
-  get hasForegroundJob(): boolean {
-    const shell = processInfo(this.shellPid ?? 0);
-    return shell !== undefined && shell.foreground > 0 && shell.foreground !== shell.group;
+  get wasReplaced(): boolean {
+    return imageOf(this.shellPid ?? 0) !== this.terminal.resume.image;
   }
 
-  /** The shell has a child that could be printing: it is not stopped, and holds the tty. */
-  get shellHasChildren(): boolean {
-    return childrenOf(this.shellPid ?? 0).some((pid) =>
-      /[^TZ]/.test(processInfo(pid)?.state ?? "") && [1, 2].some((fd) => {
-        const target = attempt(() => Deno.readLinkSync(`/proc/${pid}/fd/${fd}`));
-        return target === undefined || target === this.tty || target === "/dev/tty";
-      })
-    );
+  get jobInForeground(): boolean {
+    return this.foregroundJob() !== undefined;
+  }
+
+  foregroundJob(): number | undefined {
+    const { foreground = 0, group } = processInfo(this.shellPid ?? 0) ?? {};
+    return foreground > 0 && foreground !== group ? foreground : undefined;
+  }
+
+  get hasJobs(): boolean {
+    return childrenOf(this.shellPid ?? 0).some((pid) => this.#canPrint(processInfo(pid)));
+  }
+
+  get othersHaveTty(): boolean {
+    const ours = [this.shellPid, this.terminal.state.processes.pane.pid];
+    return allProcesses().some((process) => !ours.includes(process.pid) && this.#canPrint(process));
+  }
+
+  #canPrint(process: ProcessInfo | undefined): boolean {
+    if (!process || /[TZ]/.test(process.state)) return false;
+    const isInSession = process.session === this.terminal.state.processes.pane.pid;
+    // What has the foreground is a command, though no mark may have said so.
+    if (isInSession && process.group === this.foregroundJob()) return false;
+    // So is a child that came after the prompt, which may have yet to be given the foreground.
+    const { pidAtPrompt = Infinity } = this;
+    const isNew = process.pid > pidAtPrompt && process.pid <= this.newestPid()!;
+    if (isNew && process.parent === this.shellPid) return false;
+    // Another user's descriptors can't be read.
+    const ours = isInSession ? [this.tty, "/dev/tty", ""] : [this.tty];
+    return [1, 2].some((fd) => ours.includes(targetOf(process.pid, fd)));
+  }
+
+  childAt(pid: number): "foreground" | "background" | undefined {
+    const child = processInfo(pid);
+    if (!child || child.parent !== this.shellPid) return undefined;
+    return child.group === child.foreground ? "foreground" : "background";
+  }
+
+  isAlive(pid: number): boolean {
+    return /[^Z]/.test(processInfo(pid)?.state ?? "");
+  }
+
+  newestPid(): number | undefined {
+    const pid = Number(readProc("loadavg")?.split(" ")[4]);
+    // Some sandboxes give 0.
+    return pid > 0 ? pid : undefined;
   }
 
   /** The shell itself is waiting for the tty, as far as can be told. */
-  get shellIsReading(): boolean {
+  get shellReads(): boolean {
     const { interest, pid } = this.foreground();
-    return interest !== "none" && !this.hasForegroundJob &&
+    return interest !== "none" && !this.jobInForeground &&
       (pid ?? this.shellPid) === this.shellPid;
   }
 

@@ -1,17 +1,19 @@
 /**
  * A recorder that is killed takes its last read with it, and that may have held marks. The next one
  * makes them good from the shell's status file. The shell writes that file after the mark that ends
- * a command, so once a fence printed after reading it has come through the pipe, a mark that hasn't
- * arrived never will.
+ * a command, so once a `sync` mark printed after reading it has come through the pipe, a mark that
+ * hasn't arrived never will.
  */
 import { markText } from "../shell/marks.ts";
 import { attempt, remove, sizeOf } from "../system/files.ts";
 import { KIB } from "../system/limits.ts";
 import { concat, decode } from "../system/text.ts";
-import type { InputParts } from "./parts.ts";
-import type { Typed } from "./store.ts";
+import type { CommandSlot } from "./delivery/command_slot.ts";
+import type { Pane } from "./pane.ts";
+import type { Shell } from "./shell_state/shell.ts";
+import type { Offered, Store } from "./store.ts";
 
-const FENCE_PATIENCE_MS = 2000;
+const SYNC_PATIENCE_MS = 2000;
 const VERDICT_PATIENCE_MS = 2000;
 /** A start mark comes before its command's output, so it is not further in than this. */
 const MOST_BACKLOG = 256 * KIB;
@@ -25,39 +27,41 @@ export function writtenExitCode(runDir: string): number | undefined {
 
 /** Brings a restarted recorder up to date with its shell. */
 export class Resync {
-  readonly #fence: string;
-  #fenced = false;
+  readonly #syncMark: string;
+  #isSynced = false;
   /** The shell has started this command, and its start mark may or may not be in the pipe. */
-  #unmarked: Typed | undefined;
+  #unmarked: Offered | undefined;
   #backlog: Uint8Array = NOTHING;
 
-  constructor(readonly parts: InputParts) {
-    this.#fence = markText(parts.store.spec.nonce, `sync;${Deno.pid}`);
+  constructor(
+    readonly store: Store,
+    readonly parts: { shell: Shell; pane: Pane; slot: CommandSlot },
+  ) {
+    this.#syncMark = markText(store.spec.nonce, `sync;${Deno.pid}`);
   }
 
   /** Must start before the first read, and hold the turn to type until it ends. */
   async run(): Promise<void> {
-    const { store, slot, commands, shell, pane, transcript } = this.parts;
+    const { store, parts: { shell, pane, slot } } = this;
     const { state, resume, spec } = store;
-    if (state.phase === "idle") transcript.zone = "prompt";
-    shell.lastCode = state.last?.exitCode ?? 0;
-    const contested = this.#takeUpTyped();
+    const contested = this.#takeUpOffer();
     if (!this.#unmarked) store.addGap("recorder-restart");
     const status = slot.status();
     const exitCode = writtenExitCode(spec.runDir);
-    do pane.print(this.#fence).catch(() => {}); while (
-      !await store.changes.until(() => this.#fenced, FENCE_PATIENCE_MS)
+    do pane.print(this.#syncMark).catch(() => {}); while (
+      !await store.changes.until(() => this.#isSynced, SYNC_PATIENCE_MS)
     );
 
     if (contested) await this.#settle(contested);
     if (state.phase === "running" && !state.program) {
       if (status?.code !== undefined && status.serial === resume.runningSerial) {
-        commands.finish(shell.lastCode = status.code);
-      } else if (resume.runningSerial === undefined && pane.shellIsReading) {
-        commands.finish(undefined);
+        shell.take({ type: "missed-end", code: status.code });
+      } else if (resume.runningSerial === undefined && pane.shellReads) {
+        shell.take({ type: "missed-end", code: undefined });
       }
-    } else if (state.phase === "starting" && resume.image !== undefined) commands.finish(undefined);
-    if (state.phase === "idle" && !shell.ready) shell.dirty = true;
+    } else if (state.phase === "starting" && resume.image !== undefined) {
+      shell.take({ type: "missed-end", code: undefined });
+    }
     if (pane.shellPid !== undefined) remove(`${spec.runDir}/launch`);
     store.commit();
     if (exitCode !== undefined) {
@@ -67,52 +71,61 @@ export class Resync {
 
   /** Holds output back until it is known whether a command has to be begun ahead of it. */
   admit(chunk: Uint8Array): Uint8Array {
-    const typed = this.#unmarked;
-    if (!typed) return chunk;
-    const { store, commands, slot } = this.parts;
+    const offered = this.#unmarked;
+    if (!offered) return chunk;
+    const { store, parts: { shell, slot } } = this;
+    const { serial } = offered;
     const backlog = this.#backlog = concat([this.#backlog, chunk]);
     const text = decode(backlog);
-    const marked = new RegExp(`${store.spec.nonce};start;${typed.serial}\\D`).test(text);
-    const more = chunk.length > 0 && backlog.length < MOST_BACKLOG && !text.includes(this.#fence);
-    if (!marked && more) return NOTHING;
+    const isMarked = new RegExp(`${store.spec.nonce};start;${serial}\\D`).test(text);
+    const hasMore = chunk.length > 0 && backlog.length < MOST_BACKLOG &&
+      !text.includes(this.#syncMark);
+    if (!isMarked && hasMore) return NOTHING;
     this.#unmarked = undefined;
     this.#backlog = NOTHING;
-    if (!marked) commands.beginTyped(typed);
+    if (!isMarked) shell.take({ type: "mark", mark: { kind: "start", serial } });
     store.addGap("recorder-restart");
     slot.wipe();
     return backlog;
   }
 
-  onFence(serial: number): void {
-    this.#fenced ||= serial === Deno.pid;
-    this.parts.store.changes.notify();
+  onSync(serial: number): void {
+    this.#isSynced ||= serial === Deno.pid;
+    this.store.changes.notify();
   }
 
   /** Deals with a command that was being typed. Returns it if the shell may yet take it or not. */
-  #takeUpTyped(): Typed | undefined {
-    const { store: { resume, spec }, slot } = this.parts;
-    const { typed } = resume;
+  #takeUpOffer(): Offered | undefined {
+    const { store: { resume: { typed: offered }, spec }, parts: { slot } } = this;
     const status = slot.status();
-    const offered = sizeOf(`${spec.runDir}/command`) > 0;
-    if (!typed || typed.nested) {
+    const isInFile = sizeOf(`${spec.runDir}/command`) > 0;
+    if (!offered || offered.nested) {
       // An empty file must stay so: a slow shell may have yet to see that it was withdrawn.
-      if (offered) slot.wipe();
-    } else if (status?.serial === typed.serial && (offered || status.code !== undefined)) {
-      this.#unmarked = typed;
-    } else if (slot.withdraw(typed.serial)) {
+      if (isInFile) slot.wipe();
+    } else if (status?.serial === offered.serial && (isInFile || status.code !== undefined)) {
+      this.#unmarked = offered;
+    } else if (slot.withdraw(offered.serial)) {
       // Its client will ask again, and get a serial of its own.
-      resume.typed = undefined;
-    } else return typed;
+      this.#withdraw();
+    } else return offered;
     return undefined;
   }
 
   /** The shell reached for the command as it was withdrawn. Its next mark says who won. */
-  async #settle(typed: Typed): Promise<void> {
-    const { store, shell, slot } = this.parts;
-    const { resume } = store;
-    await store.changes.until(() => resume.typed !== typed || shell.ready, VERDICT_PATIENCE_MS);
-    if (resume.typed !== typed) return;
-    resume.typed = undefined;
-    if (!shell.ready || slot.status()?.code !== undefined) store.noteDelivery(typed.token, null);
+  async #settle(offered: Offered): Promise<void> {
+    const { store, parts: { shell, slot } } = this;
+    const hasStarted = (): boolean => store.resume.typed !== offered;
+    const hasPrompted = (): boolean => shell.state.prompts > 0;
+    await store.changes.until(() => hasStarted() || hasPrompted(), VERDICT_PATIENCE_MS);
+    if (hasStarted()) return;
+    this.#withdraw();
+    if (!hasPrompted() || slot.status()?.code !== undefined) {
+      store.noteDelivery(offered.token, null);
+    }
+  }
+
+  #withdraw(): void {
+    this.store.resume.typed = undefined;
+    this.parts.shell.take({ type: "input", input: { kind: "withdrawal" } });
   }
 }

@@ -14,6 +14,7 @@ import { PairmuxError } from "../system/errors.ts";
 import { attempt, PRIVATE_FILE } from "../system/files.ts";
 import { randomId } from "../system/text.ts";
 import { after } from "../system/time.ts";
+import { dirname } from "../vendor/path.js";
 
 export type Handlers = {
   [Name in Operation]: (
@@ -55,7 +56,7 @@ export class Server {
   /** Makes the socket, again if need be. */
   listen(): void {
     // Bound under a passing name, since closing a listener deletes its path, and does so late.
-    const path = this.path.replace(/[^/]*$/, randomId(6));
+    const path = `${dirname(this.path)}/${randomId(6)}`;
     const listener = Deno.listen({ transport: "unix", path });
     Deno.chmodSync(path, PRIVATE_FILE);
     Deno.renameSync(path, this.path);

@@ -9,15 +9,16 @@ import {
 } from "../protocol/messages.ts";
 import type { Gap, ReadyBefore, TerminalState } from "../protocol/state.ts";
 import { readState, STATE_FORMAT, StateFile, type Stored } from "../protocol/state_file.ts";
-import type { ShellKind } from "../shell/kinds.ts";
+import type { DialectName } from "../shell/dialects.ts";
 import { attempt } from "../system/files.ts";
 import { identify } from "../system/processes.ts";
 import { randomId } from "../system/text.ts";
 import { Changes } from "../system/time.ts";
-import { Redactor } from "./redactor.ts";
+import { dirname } from "../vendor/path.js";
+import { Redactor } from "./output/redactor.ts";
 
-/** A command that has been typed, and has not yet said that it started. */
-export interface Typed {
+/** A command that has been offered to the shell, which has yet to say that it started. */
+export interface Offered {
   token: string;
   serial: number;
   text: string;
@@ -27,11 +28,11 @@ export interface Typed {
 
 /** What a restarted recorder needs and clients don't. */
 export interface Resume {
-  shell?: ShellKind;
+  shell?: DialectName;
   /** Tells the hooked shell from whatever it execs. */
   image?: string;
   serial: number;
-  typed?: Typed;
+  typed?: Offered;
   /** The serial of the running command, unless a person started it. */
   runningSerial?: number;
   /** The last outermost command that was sent a secret, which its line editor may draw in any way. */
@@ -179,7 +180,7 @@ function freshState(spec: RecorderSpec, pane: number, earlier?: TerminalState): 
     program: spec.shell ? undefined : true,
     origin: spec.origin,
     parent,
-    parentId: parent && liveOpening(spec.folder.replace(/[^/]*$/, parent)),
+    parentId: parent && liveOpening(`${dirname(spec.folder)}/${parent}`),
     openedIn: cwd,
     cwd: new Redactor(spec.secrets).mask(cwd),
     size,

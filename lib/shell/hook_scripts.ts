@@ -1,4 +1,6 @@
-import bash from "./hooks.bash" with { type: "text" };
+import bashCommand from "./bash_command.bash" with { type: "text" };
+import bashTraps from "./bash_traps.bash" with { type: "text" };
+import bashHooks from "./hooks.bash" with { type: "text" };
 import fish from "./hooks.fish" with { type: "text" };
 import zsh from "./hooks.zsh" with { type: "text" };
 import type { ShellKind } from "./kinds.ts";
@@ -11,6 +13,10 @@ export interface HookSettings {
   /** Set when the script is the shell's start-up file: whether to load the user's, or none. */
   rc?: "user" | "none";
 }
+
+const bash = bashHooks + bashCommand + bashTraps +
+  "if [[ $_pm_rc == user && -r ~/.bashrc ]]; then . ~/.bashrc; fi\n" +
+  "{ \\_pm_hello; } >/dev/null 2>&1\n";
 
 /** The script that hooks one terminal's shell. */
 export function hookScript(kind: ShellKind, { nonce, runDir, rc }: HookSettings): string {

@@ -8,14 +8,18 @@ set -g _pm_wraps 0
 set -g _pm_ran 1
 set -g _pm_owed
 set -g fish_history ''
+set -g _pm_tty /dev/tty
 set -e PAIRMUX_STARTING
+# fish's own failure to open a file would be printed.
+/bin/sh -c '[ -t 3 ] 3>/dev/tty' 2>/dev/null; or set -g _pm_tty (tty)
 
 function _pm_mark
-    printf '%s%s\a' $_pm_osc $argv[1] >/dev/tty
+    printf '%s%s\a' $_pm_osc $argv[1] >$_pm_tty
 end
 
 # The typed line is `eval $_pm`. Unlike `source`, that keeps `set -l`, `exit` and Ctrl-C's status.
 function _pm_begin --on-event fish_preexec
+    set -g _pm_before $status
     set -g _pm_ran 1
     set -g _pm ''
     if not string match -q -- '*eval $_pm; _pm_left #' $argv[1]
@@ -26,6 +30,7 @@ function _pm_begin --on-event fish_preexec
     set -l serial
     set -l shown
     set -l text
+    set -l words
     begin
         read -z serial
         read -z shown
@@ -39,7 +44,12 @@ function _pm_begin --on-event fish_preexec
     test -s $_pm_dir/command; or return
     set -g _pm_open 1
     set -g _pm $text
-    printf '%scaption\a%s%sstart;%s\a' $_pm_osc $shown $_pm_osc $serial >/dev/tty
+    # `eval` of nothing but comments would leave the last status standing.
+    if test $_pm_before != 0
+        printf %s $text | read -zta words
+        string match -qrv '^\s*$' -- $words; or set -g _pm true
+    end
+    printf '%scaption\a%s%sstart;%s\a' $_pm_osc $shown $_pm_osc $serial >$_pm_tty
 end
 
 # Follows the command, unless Ctrl-C, `return` or `exit` cuts it short.
@@ -51,10 +61,11 @@ end
 
 function _pm_end --on-event fish_postexec
     set -l code $status
-    # fish gives 0 for a job that was stopped, where other shells give 128 and SIGTSTP's number.
-    test $code = 0 -a -n "$_pm_stopped"; and set code 148
-    if test $code != 130; and string match -qr '\bexit\b' -- "$_pm"
-        # Only the next prompt, or none, can tell whether it is leaving. Beside jobs it wouldn't.
+    # A job that was stopped sets no status, where other shells give 128 and SIGTSTP's number.
+    test -n "$_pm_stopped"; and contains $code 0 $_pm_before; and set code 148
+    if test $code != 130 -a -n "$_pm"
+        # It was cut short. Only the next prompt, or none, can tell whether the shell is leaving,
+        # which beside jobs it would refuse to do.
         jobs -q; and disown (jobs -p) 2>/dev/null
         set -g _pm_owed $code
         _pm_mark aside
@@ -64,12 +75,12 @@ function _pm_end --on-event fish_postexec
 end
 
 function _pm_finish -a code
-    _pm_mark "end;$code"
+    _pm_mark "end;$code;hooks"
     test -z "$_pm_open"; or echo "$_pm_serial $code" >>$_pm_dir/status
     set -g _pm_open ''
     set -g _pm_stopped ''
     set -g _pm ''
-    not test -e $_pm_dir/unread; or /bin/sh $_pm_dir/drain $_pm_osc
+    not test -e $_pm_dir/unread; or /bin/sh $_pm_dir/drain $_pm_osc $_pm_tty
 end
 
 # That a background job has ended is no part of whichever command is running then.
@@ -80,7 +91,7 @@ function fish_job_summary -a id foreground line news
         if not string match -q -- '*&' $line
             set -g _pm_stopped 1
             # fish would keep the tty as the job left it.
-            command stty icanon isig icrnl opost onlcr echo </dev/tty 2>/dev/null
+            command stty icanon isig icrnl opost onlcr echo <$_pm_tty 2>/dev/null
         end
     else if test "$foreground" = 0
         return
@@ -131,6 +142,8 @@ function _pm_prompt --on-event fish_prompt
     set -g _pm_ran ''
     set -q _pm_owed[1]; and _pm_finish $_pm_owed
     set -g _pm_owed
+    # The user's handlers of this event were defined first, and so have run.
+    _pm_mark hooks-done
     set -l before $_pm_origins
     _pm_prompt_origins
     if test "$before" != "$_pm_origins"

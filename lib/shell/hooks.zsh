@@ -1,167 +1,229 @@
 # pairmux's hooks for zsh. The lines before these set _pm_nonce, _pm_dir and, when the user's rc
 # files are still to be loaded, _pm_rc. Everything is defined before they run, so that their aliases
 # can't reach in.
+#
+# They must work under any option and trap. So a function either has its own options, or changes the
+# user's and holds nothing that depends on them. Each way in is on the left of `&&`, where a failure
+# fires no ERR trap, and discards its output, which a DEBUG trap could print to.
 
-_pm=$_pm_dir/command
 _pm_osc=$'\e]7771;'"$_pm_nonce;"
-_pm_serial= _pm_open= _pm_ended= _pm_trace= _pm_code=0 _pm_mapped=()
+_pm_serial= _pm_open= _pm_ended= _pm_trace= _pm_hooks_due= _pm_timeout= _pm_job=$!
+_pm_text= _pm_word= _pm_code=0 _pm_pipe=() _pm_paused=()
+_pm_tty=/dev/tty
+{ [[ -t 3 ]] 3>/dev/tty } 2>/dev/null || _pm_tty=$TTY
 unset PAIRMUX_STARTING
 
-_pm_mark() { builtin printf '%s%s\a' "$_pm_osc" "$1" >/dev/tty }
+# Notes $?, $_ and $pipestatus. A plain command would be traced, and a redirection would clear $_.
+_pm_capture='function _pm_nothing${${_pm_now::=$?:${(j: :)pipestatus[@]}:$_}:+} { :; }'
+
+_pm_mark() { builtin printf '%s%s\a' "$_pm_osc" "$1" >|"$_pm_tty" }
 _pm_return() { return $1 }
 
-# Called by the command file. It says "started" before it looks whether the file was withdrawn,
-# and the recorder withdraws before it looks at this, so the two can't disagree.
+# What `run` types is the name of an alias, and its key makes that the command's text. So the text
+# runs at the shell's top level, where its first job is job 1, and with no history expansion.
+_pm_submit() {
+  _pm_load >/dev/null 2>&1 || return 0
+  builtin alias _pm_run="$_pm_text"
+  BUFFER=' _pm_run'
+  zle .accept-line
+}
+
+# With no line editor or no aliases, the same keys or name come here.
+_pm_fallback='{ \_pm_load && \:; } 2>/dev/null; \builtin eval "$_pm_text"'
+function _pm_run { builtin eval "$_pm_text" }
+
+_pm_load() {
+  _pm_text=
+  builtin setopt no_local_options interactive_comments
+  builtin . "$_pm_dir/command"
+  [[ -n $_pm_text ]]
+}
+
+# Called by the command file, with its serial, the last code, the caption and the command.
+_pm_offer() {
+  _pm_caption=$3 _pm_script=$4
+  # zsh parses an alias whole, and on its stack. A file is run up to its syntax error, if it has one.
+  if { _pm_parses "$4" && _pm_is_short "$4" } 2>/dev/null; then
+    _pm_wrap_command "$1" "$2" "$4"
+  else
+    _pm_wrap_command "$1" "$2" '\builtin . <(\builtin print -r -- "$_pm_script"); '\
+'{ \_pm_return $(( $? == 126 ? 1 : $? )) && \:; } 2>/dev/null'
+  fi
+}
+
+# `eval` parses all of its text before it runs any.
+_pm_parses() { builtin eval $'\\return 0; { case x in (x) '"$1"$'\n;; esac; }' }
+
+_pm_is_short() {
+  emulate -L zsh
+  (( ${#${(f)1}} < 10000 ))
+}
+
+_pm_wrap_command() {
+  emulate -L zsh
+  local restore="\\_pm_return $2 \"\$_pm_word\" && \\: \"\$_pm_word\""
+  [[ $2 == $_pm_code ]] && (( $#_pm_pipe > 1 && ! $2 )) && restore+="; pipestatus=($_pm_pipe)"
+  # With no command in the text, the status would stay as it was.
+  (( $2 )) && [[ -z ${${(Z:Cn:)3}:#;} ]] && restore='\:'
+  # zsh puts tracing back as it was when a function returns, so that can't be done in one.
+  _pm_text="{ \\_pm_begin $1 || \\return 0; \\_pm_act_as_script; \\builtin set +xv"
+  _pm_text+=" \${_pm_trace:+-\$_pm_trace}; $restore; } >/dev/null 2>&1; $3"$'\n'
+  _pm_text+=$_pm_capture'; { \_pm_keep_result "$-"; \builtin set +exv;'
+  _pm_text+=' \_pm_finish "$_pm_code" && \_pm_return "$_pm_code" && \:; }'
+  _pm_text+=' >/dev/null 2>&1'
+}
+
+# It says "started" before it looks whether the file was withdrawn, and the recorder withdraws
+# before it looks at this, so the two can't disagree.
 _pm_begin() {
-  [[ $1 != "$_pm_serial" ]] || return 1
+  [[ $- != *[xv]* ]] || _pm_trace=${-//[^xv]/}
+  emulate -L zsh
+  [[ $1 != $_pm_serial ]] || return 1
   _pm_serial=$1
-  builtin printf '%s started\n' "$1" 1<>"$_pm_dir/status"
-  [[ -s $_pm ]] || return 1
+  builtin printf '%s started\n' $1 1<>$_pm_dir/status
+  [[ -s $_pm_dir/command ]] || return 1
   _pm_open=1 _pm_ended=
-  [[ $- != *[xv]* ]] || _pm_trace="set -${-//[^xv]/}; "
-  typeset -g +x _pm_serial _pm_open _pm_ended _pm_trace _pm_code
-  builtin printf '%scaption\a%s%sstart;%s\a' "$_pm_osc" "$2" "$_pm_osc" "$1" >/dev/tty
+  _pm_collect_jobs
+  _pm_mark "caption"$'\a'"$_pm_caption${_pm_osc}start;$1"
 }
 
-# `set -x` and `set -v` are on only while a command runs, so that they never show our own lines.
-_pm_suspend_trace() {
-  _pm_code=$? _pm_trace=
-  [[ $- != *[xv]* ]] || _pm_trace="set -${-//[^xv]/}; "
+# Turns off what only an interactive shell does, until _pm_finish.
+_pm_act_as_script() {
+  builtin setopt no_local_options
+  [[ ! -o auto_cd ]] || { builtin unsetopt auto_cd; _pm_paused+=(auto_cd) }
+  [[ -o rm_star_silent ]] || { builtin setopt rm_star_silent; _pm_paused+=(no_rm_star_silent) }
+  # With these, news of a job comes at once and has its pid, by which the recorder knows it.
+  [[ -o long_list_jobs ]] || { builtin setopt long_list_jobs; _pm_paused+=(no_long_list_jobs) }
+  [[ -o notify ]] || { builtin setopt notify; _pm_paused=(no_notify "${_pm_paused[@]}") }
+  [[ -z $_pm_timeout ]] || TMOUT=$_pm_timeout _pm_timeout=
+  builtin typeset -g +x -m '_pm_*'
 }
 
-# The `.`, `if` and `eval` around a command hold three job numbers, so its first job is 4, and
-# `kill %1` would succeed and do nothing. For one command, %1 to %3 mean the jobs that they displaced.
-_pm_map_jobs() {
+_pm_keep_result() {
   emulate -L zsh
-  local name
-  for name in kill wait fg bg disown jobs; do
-    (( ${+functions[$name]} )) && continue
-    functions[$name]="_pm_with_jobs $name \"\$@\""
-    _pm_mapped+=($name)
-  done
+  [[ -z $_pm_ended ]] || return 0
+  _pm_code=${_pm_now%%:*} _pm_word=${_pm_now#*:*:} _pm_pipe=(${(s: :)${${_pm_now#*:}%%:*}})
+  [[ -z $_pm_open ]] || _pm_trace=${1//[^xv]/}
 }
 
-_pm_with_jobs() {
-  emulate -L zsh +o xtrace
-  local word words=()
-  for word; do
-    if [[ $word == %[1-3] && -z ${jobstates[${word#%}]-} ]]; then
-      if [[ -z ${jobstates[$(( ${word#%} + 3 ))]-} ]]; then
-        builtin print -ru2 -- "$1: $word: no such job"
-        return 1
-      fi
-      word=%$(( ${word#%} + 3 ))
-    fi
-    words+=("$word")
-  done
-  builtin "${words[@]}"
-}
-
-_pm_unmap_jobs() {
-  emulate -L zsh
-  local name
-  for name in $_pm_mapped; do
-    [[ ${functions[$name]-} != *_pm_with_jobs* ]] || builtin unfunction $name
-  done
-  _pm_mapped=()
-}
-
-# Ends the command file.
-_pm_leave() {
-  _pm_finish $_pm_code
-  _pm_arm
-  return $_pm_code
-}
-
+# Ends whatever line the shell was given, ours or a person's.
 _pm_finish() {
-  unsetopt err_exit
+  builtin setopt no_local_options no_err_exit "${_pm_paused[@]}"
+  _pm_paused=()
+  _pm_report_end "$1"
+}
+
+_pm_report_end() {
+  emulate -L zsh
   [[ -z $_pm_ended ]] || return 0
   _pm_ended=1
-  _pm_mark "end;$1"
-  [[ -z $_pm_open ]] || builtin printf '%s %s\n' "$_pm_serial" "$1" 1<>"$_pm_dir/status"
-  _pm_open=
-  [[ -z ${_pm_mapped[*]-} ]] || _pm_unmap_jobs
-  [[ ! -e $_pm_dir/unread ]] || /bin/sh "$_pm_dir/drain" "$_pm_osc"
+  _pm_collect_jobs
+  _pm_arm
+  _pm_hooks_due=
+  (( $#precmd_functions + $+functions[precmd] > 2 )) && _pm_hooks_due=hooks
+  _pm_mark "end;$1;$_pm_hooks_due"
+  [[ -z $_pm_open ]] || builtin printf '%s %s\n' $_pm_serial $1 1<>$_pm_dir/status
+  _pm_open= _pm_text= _pm_script=
+  builtin unalias _pm_run
+  [[ ! -e $_pm_dir/unread ]] || /bin/sh $_pm_dir/drain $_pm_osc $_pm_tty
   return 0
 }
 
-# Runs first at each prompt, and hands the status on.
-_pm_end() {
-  local code=$?
-  _pm_finish $code
-  _pm_arm
-  return $code
+# Names the jobs to the recorder. Those that have ended are then gone, so zsh has no news of them.
+_pm_collect_jobs() {
+  [[ $#jobstates != 0 || $! != $_pm_job ]] || return 0
+  _pm_job=$!
+  # Or `jobs` would first print that news to the tty.
+  setopt local_options long_list_jobs notify
+  builtin jobs -l >|$_pm_dir/jobs
+  _pm_mark "jobs;$_pm_job;${${"$(<$_pm_dir/jobs)"//$'\n'/%;%}//[[:cntrl:]]/ }"
 }
 
-_pm_typed() {
-  _pm_ended=
+# These three are zsh's hooks: first and last at each prompt, and first for each line.
+_pm_end() {
+  function _pm_nothing${${_pm_now::=$?:${(j: :)pipestatus[@]}:$_}:+} { : }
+  {
+    _pm_keep_result "$-"
+    builtin setopt no_local_options
+    _pm_finish "$_pm_code" && :
+  } >/dev/null 2>&1
+}
+_pm_prompt() { { builtin setopt no_local_options no_local_traps; _pm_prepare_prompt && : } >/dev/null 2>&1 }
+_pm_typed() { { _pm_report_line "$1" && : } >/dev/null 2>&1 }
+
+_pm_report_line() {
   emulate -L zsh
-  local text="${1[1,2000]}"
-  [[ $text != $'\x1d' ]] || return 0
+  _pm_ended=
+  _pm_arm
+  [[ $1 != (|\ )_pm_run && $1 != $'\x1d' ]] || return 0
+  local text=${1[1,2000]}
   _pm_mark "typed;${${text//$'\n'/%;%}//[[:cntrl:]]/ }"
 }
 
-# Rc files replace the hook lists whenever they are sourced.
+# Rc files replace the hook lists whenever they are sourced, and prompt themes reorder them.
 _pm_arm() {
-  emulate -L zsh
   precmd_functions=(_pm_end ${precmd_functions:#_pm_*} _pm_prompt)
   preexec_functions=(_pm_typed ${preexec_functions:#_pm_*})
 }
 
-# The keys that `run` types.
-_pm_submit() {
-  BUFFER=' \. "$_pm"'
-  zle .accept-line
-}
-
-# Whether the user has a trap on this signal, which one of our functions would replace.
-_pm_is_trapped() {
-  (( ${+functions[TRAP$1]} )) && return 0
+# The user's hooks have built their prompt by now.
+_pm_prepare_prompt() {
+  builtin setopt no_local_options no_local_traps prompt_percent
+  _pm_mark_prompts
   builtin trap >|"$_pm_dir/trap"
-  [[ $(<"$_pm_dir/trap")$'\n' == *" "(Z|)${1#Z}$'\n'* ]]
+  _pm_traps=$(<"$_pm_dir/trap")$'\n'
+  # Under `set -e`, abandon the command as Ctrl-C would. Without TRAPINT, that ends the shell.
+  [[ $_pm_traps == *(' 'ZERR$'\n'|' 'ERR$'\n'|TRAPZERR|TRAPERR)* ]] || TRAPZERR() {
+    { local code=$?; builtin setopt no_local_options; _pm_abandon "$code" } >/dev/null 2>&1
+  }
+  [[ $_pm_traps == *(' 'INT$'\n'|TRAPINT)* ]] || TRAPINT() {
+    { builtin setopt no_local_options no_err_exit; return 130 } 2>/dev/null
+  }
 }
 
-# Runs last at each prompt, when the user's hooks have built theirs.
-_pm_prompt() {
-  setopt prompt_percent
-  _pm_ended=
+_pm_abandon() {
+  builtin setopt no_local_options
+  [[ -o err_exit && $ZSH_SUBSHELL == 0 ]] || return 0
+  _pm_now=$1:$1:
+  _pm_keep_result "$-"
+  _pm_finish "$1"
+  builtin kill -INT "$$"
+}
+
+_pm_mark_prompts() {
+  emulate -L zsh
+  [[ -z $_pm_hooks_due ]] || _pm_mark hooks-done
+  _pm_ended= _pm_hooks_due=
   _pm_wrap PS1 'prompt;%?' ready
   _pm_wrap PS2 more ready
-  [[ -z ${RPS1-} ]] || _pm_wrap RPS1 aside shown
-  # zsh prints this before any hook runs, so the command's output ends here.
-  PROMPT_EOL_MARK="%{${_pm_osc}end;%?"$'\a'"${_pm_osc}aside"$'\a%}%B%S%#%s%b%{'"${_pm_osc}shown"$'\a%}'
+  # Each pair is one prompt, but only the name that it was set under counts as set.
+  local name
+  for name in RPS1 RPROMPT RPS2 RPROMPT2; do
+    [[ -z ${(P)name} ]] || _pm_wrap $name aside shown
+  done
+  # zsh prints this before any hook runs, so a person's command's output ends here.
+  PROMPT_EOL_MARK="%{${_pm_osc}line-end;%?"$'\a'"${_pm_osc}aside"$'\a%}%B%S%#%s%b%{'"${_pm_osc}shown"$'\a%}'
   typeset -g +x PROMPT_EOL_MARK
+  typeset -g +x -m '_pm_*'
   typeset -gx HISTFILE=$_pm_dir/history SAVEHIST=0
+  # An idle shell would exit. Commands get the value back.
+  [[ ${TMOUT:-0} == 0 || ${(t)TMOUT} == *readonly* ]] || _pm_timeout=$TMOUT TMOUT=0
+  alias $'\x1d'=$_pm_fallback
   if [[ -o zle ]]; then
     zle -N _pm_submit
     bindkey -M main '^]^J' _pm_submit
     bindkey -M vicmd '^]^J' _pm_submit
   fi
-  # Under `set -e`, abandon the command as Ctrl-C would. Without TRAPINT, that ends the shell.
-  _pm_is_trapped ZERR || TRAPZERR() {
-    { _pm_error } 2>/dev/null
-  }
-  _pm_is_trapped INT || TRAPINT() {
-    { unsetopt err_exit; return 130 } 2>/dev/null
-  }
-}
-
-_pm_error() {
-  local code=$?
-  if [[ -o err_exit && $ZSH_SUBSHELL == 0 ]]; then
-    _pm_finish $code
-    builtin kill -INT $$
-  fi
 }
 
 _pm_wrap() {
-  emulate -L zsh -o extended_glob -o no_all_export
+  setopt extended_glob
   local text=${(P)1}
   text=${text//\%\{${_pm_osc}[^$'\a']#$'\a'\%\}/}
   typeset -g +x "$1=%{$_pm_osc$2"$'\a%}'"$text%{$_pm_osc$3"$'\a%}'
 }
 
-_pm_keep_out_of_history() { [[ $1 != *'. "$_pm"'* ]] }
+_pm_keep_out_of_history() { ! [[ $1 == ' _pm_run'* ]] }
 
 if [[ -n ${_pm_rc-} ]]; then
   if (( ${+PAIRMUX_ZDOTDIR} )); then ZDOTDIR=$PAIRMUX_ZDOTDIR; else unset ZDOTDIR; fi
@@ -178,11 +240,9 @@ if [[ -n ${_pm_rc-} ]]; then
 fi
 # Or `exit` would be ignored the first time, beside a background job.
 \unsetopt check_jobs
-# News of a job waits for the next prompt, as in bash.
+# At the prompt, news of a job waits for the next line, as in bash.
 \unsetopt notify
 zshaddhistory_functions+=(_pm_keep_out_of_history)
-# With no line editor, those keys come as a command.
-\alias $'\x1d''=\. "$_pm"'
-_pm_mark "hello;zsh;$$"
-_pm_end
-_pm_prompt
+\_pm_mark "hello;zsh;$$"
+\_pm_end
+\_pm_prompt

@@ -1,3 +1,5 @@
+import { basename } from "../vendor/path.js";
+
 export type ShellKind = "bash" | "zsh" | "fish" | "sh";
 
 const POSIX_SHELLS = "sh dash ash busybox ksh ksh93 mksh lksh oksh loksh pdksh yash posh".split(
@@ -6,7 +8,7 @@ const POSIX_SHELLS = "sh dash ash busybox ksh ksh93 mksh lksh oksh loksh pdksh y
 
 /** Which kind of shell a program is, by its name. `-bash` and `bash-5.2` are bash. */
 export function shellKind(program: string): ShellKind | undefined {
-  const name = program.slice(program.lastIndexOf("/") + 1).toLowerCase()
+  const name = basename(program).toLowerCase()
     .replace(/^-|(-static)?(-?\d+(\.\d+)+|(?<=sh)\d)?$/g, "");
   if (name === "bash" || name === "zsh" || name === "fish") return name;
   return POSIX_SHELLS.includes(name) ? "sh" : undefined;

@@ -1,10 +1,16 @@
 import { encode } from "../system/text.ts";
-import { asOperand } from "./command_file.ts";
+import { asOperand } from "./dialects.ts";
 import sentinel from "./nested.sh" with { type: "text" };
 import { quote } from "./quote.ts";
 
 /** Well under the shortest line that a tty or a line editor takes. */
 const LINE_LENGTH = 700;
+
+/**
+ * zsh can save a line to the user's history before it runs, so no line could stop that. But Tab
+ * expands this word where it stands. To other shells it is nothing, and Ctrl-U erases it.
+ */
+export const NO_HISTORY_KEYS = "\x15 : $((SAVEHIST=0))\t\x15";
 
 const SPELLINGS = Array.from({ length: 256 }, (_, byte) => {
   const character = String.fromCharCode(byte);
@@ -23,7 +29,7 @@ export function nestedLines(command: string, { nonce, serial }: {
 }): string {
   const script = `_pm_far='\\033]7771;${nonce};' _pm_far_serial=${serial}\n` +
     sentinel.replace(/^ *(#.*\n)?/gm, "") + `eval ${quote(asOperand(command))}; _pm_far_end "$?"`;
-  const lines = [" _pm_c=\n"];
+  const lines = [" _pm_c= HISTFILE=\n"];
   let line = "";
   for (const byte of encode(script)) {
     line += SPELLINGS[byte];
@@ -31,5 +37,5 @@ export function nestedLines(command: string, { nonce, serial }: {
     lines.push(` _pm_c=$_pm_c'${line}'\n`);
     line = "";
   }
-  return `\x15${lines.join("")} eval "$(printf %b "$_pm_c"'${line}')"\n`;
+  return `${NO_HISTORY_KEYS}${lines.join("")} eval "$(printf %b "$_pm_c"'${line}')"\n`;
 }

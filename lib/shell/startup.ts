@@ -1,5 +1,6 @@
 import { badArgs } from "../system/errors.ts";
 import { findProgram } from "../system/files.ts";
+import { basename } from "../vendor/path.js";
 import type { Shell } from "./choose.ts";
 import { hookScript, type HookSettings } from "./hook_scripts.ts";
 import { quoteFish } from "./quote.ts";
@@ -32,9 +33,13 @@ export function shellStartup(
   switch (kind) {
     case "bash":
       // Debian's bash reads /etc/bash.bashrc even with --rcfile.
-      return rc === "user"
-        ? start(["--rcfile", hooks, "-i"], {})
-        : start(["--norc", "-i"], { PROMPT_COMMAND: '. "$PAIRMUX_HOOKS"', PAIRMUX_HOOKS: hooks });
+      return rc === "user" ? start(["--rcfile", hooks, "-i"], {}) : start(["--norc", "-i"], {
+        PROMPT_COMMAND: '. "$PAIRMUX_HOOKS"',
+        PAIRMUX_HOOKS: hooks,
+        // If PROMPT_COMMAND is the first to set it, bash leaves it empty for good. So it starts as
+        // a plain variable, which our prompt turns into an array.
+        PIPESTATUS: "0",
+      });
     case "zsh":
       return start(["-i"], { ...saved("ZDOTDIR"), ZDOTDIR: runDir });
     case "fish":
@@ -53,7 +58,7 @@ export function shellStartup(
 
 /** A shell names itself in errors as it was called, so it is called as a person would call it. */
 function asTyped([program = "", ...args]: string[], path: string | undefined): string[] {
-  const name = program.slice(program.lastIndexOf("/") + 1);
+  const name = basename(program);
   return [path && findProgram(name, path) === program ? name : program, ...args];
 }
 

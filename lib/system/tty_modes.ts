@@ -32,10 +32,11 @@ export async function untilSize(
 }
 
 export async function ttyModes(tty: string): Promise<TtyModes | undefined> {
-  const flags = (await stty(tty, "-a"))?.split(/\s+/);
+  const settings = await stty(tty, "-a");
+  const flags = settings?.split(/\s+/);
   return flags && {
     lineMode: flags.includes("icanon"),
     echo: flags.includes("echo"),
-    signals: flags.includes("isig"),
+    signals: flags.includes("isig") && settings!.includes("intr = ^C"),
   };
 }

@@ -36,6 +36,7 @@ const KEYS: Record<keyof Reply, string> = {
     "`pager` or `fullscreen`; and `certain`, which is false if only its wording tells.",
   matched: "Which `pattern` matched, and on which `line`.",
   earlier_match: "On a timeout, a match that the command printed before the wait began.",
+  hook_output: "What the shell's prompt hooks, such as direnv's, printed after the command.",
   held_before: "The port, URL or file was ready before the command was typed.",
   lost:
     "Output that the reply should cover and the journal doesn't have, each span with a `reason`.",

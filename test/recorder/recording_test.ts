@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { Cast } from "../../lib/recorder/cast.ts";
-import { Redactor } from "../../lib/recorder/redactor.ts";
+import { Cast } from "../../lib/recorder/output/cast.ts";
+import { Redactor } from "../../lib/recorder/output/redactor.ts";
 import { assertNotStored } from "../support/person.ts";
 import { assertFields, test } from "../support/sandbox.ts";
 

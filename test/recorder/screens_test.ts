@@ -16,7 +16,7 @@ inShells(["bash", "zsh", "fish"], "a curses program's traceback is kept", async 
 
 inShells(["dash"], "a curses program's traceback is kept", async (t) => {
   // curses leaves the tty raw, and dash has no line editor to set it right.
-  assertMatch((await t.run(`${CRASH}; echo after; stty sane`)).output, TRACEBACK);
+  assertMatch((await t.run(`${CRASH}; echo after`)).output, TRACEBACK);
   await t.gives("echo next", "next");
 }, { needs: ["python3"] });
 

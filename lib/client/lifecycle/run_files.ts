@@ -2,6 +2,7 @@
 import type { RecorderSpec } from "../../protocol/messages.ts";
 import drain from "../../shell/drain.sh" with { type: "text" };
 import launch from "../../shell/launch.sh" with { type: "text" };
+import quietExit from "../../shell/quiet_exit.bash" with { type: "text" };
 import { quote } from "../../shell/quote.ts";
 import type { Startup } from "../../shell/startup.ts";
 import supervise from "../../shell/supervise.sh" with { type: "text" };
@@ -47,10 +48,12 @@ export function writeRunFiles(
   const files = {
     ...startup.files,
     drain,
+    quiet_exit: quietExit,
     // Made now, so that the shell has their disk blocks when the disk is full.
     status: "\n",
     exit: "\n",
     trap: "",
+    jobs: "",
     "tmux.conf": configuration,
     launch: launchScript(spec, startup, variables),
     supervise: superviseScript(spec),

@@ -26,7 +26,9 @@ export function statusLine(reply: Result): string {
 }
 
 /** What a reader of the output must not miss, even under `--raw`. */
-export function warnings({ truncated, lost = [], notes = [], reopened }: Result): string[] {
+export function warnings(
+  { truncated, hook_output, lost = [], notes = [], reopened }: Result,
+): string[] {
   const amount = truncated?.omitted_lines
     ? `${truncated.omitted_lines} lines`
     : truncated?.omitted_bytes
@@ -35,6 +37,7 @@ export function warnings({ truncated, lost = [], notes = [], reopened }: Result)
   return [
     ...reopened ? [describeReopening(reopened)] : [],
     ...truncated ? [`${amount} left out; all of it: ${truncated.get_full}`] : [],
+    ...hook_output ? [`after the command: ${hook_output}`] : [],
     ...lost.map(describeLoss),
     ...notes.map((note) => `note: ${note.replaceAll("\n", "\n      ")}`),
   ].map(escapeControls);

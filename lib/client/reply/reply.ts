@@ -89,6 +89,8 @@ interface Fields<Hint> {
   matched?: Match;
   earlier_match?: Match;
   held_before?: boolean;
+  /** What the shell's prompt hooks printed after the command. */
+  hook_output?: string;
   lost?: Lost[];
   reopened?: Reopened;
   terminals?: TerminalSummary[];
@@ -126,8 +128,8 @@ export interface Reply extends Fields<string> {
 export type SpellCall = (call: Call) => string;
 
 const KEYS = ("status terminal mode exit_code duration_ms output truncated cmd cursor prompt " +
-  "matched earlier_match held_before lost reopened terminals elsewhere commands results notes " +
-  "for_human survivors data next error").split(" ") as (keyof Fields<string>)[];
+  "matched earlier_match held_before hook_output lost reopened terminals elsewhere commands " +
+  "results notes for_human survivors data next error").split(" ") as (keyof Fields<string>)[];
 
 /** Puts the keys in order, leaves out the empty ones, and spells the hints in a front's syntax. */
 export function present(draft: Draft, spellCall: SpellCall): Reply {

@@ -10,6 +10,7 @@ import { lostIn } from "../read/lost.ts";
 import { takeNotes } from "../connect/notes.ts";
 import type { Outcome } from "./check.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
+import { hookOutput } from "./hook_output.ts";
 import { sinceInput } from "./since_input.ts";
 
 const FAILURE_PATTERN = "(?i)error|fail|panic|exception";
@@ -37,6 +38,7 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
       sinceInput(terminal, outcome),
     );
   }
+  if (outcome.command?.end) draft.hook_output = await hookOutput(terminal, outcome.command);
   const reported = {
     command: draft.exit_code === undefined ? undefined : (outcome.command ?? state.last)?.id,
     prompt: draft.prompt && state.prompt && state.question?.id,

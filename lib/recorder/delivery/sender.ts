@@ -1,0 +1,236 @@
+import { echoedText, type Stroke, strokesFor } from "./strokes.ts";
+import { type TtyModes, ttyModes } from "../../system/tty_modes.ts";
+import type { InputPosition, Operations } from "../../protocol/messages.ts";
+import { asPairmuxError, PairmuxError } from "../../system/errors.ts";
+import { attempt, writePrivate } from "../../system/files.ts";
+import { signalForeground } from "../../system/processes.ts";
+import { decode } from "../../system/text.ts";
+import { sleep } from "../../system/time.ts";
+import type { Backlog } from "./backlog.ts";
+import { notDelivered } from "./refusals.ts";
+import { holdsByte, InputLines, submits } from "./input_lines.ts";
+import type { Follower } from "../follower.ts";
+import type { Redactor } from "../output/redactor.ts";
+import type { Pane } from "../pane.ts";
+import type { QuestionWatch } from "../questions/question_watch.ts";
+import type { Store } from "../store.ts";
+import type { Turns } from "./turns.ts";
+
+type SendRequest = Operations["send"][0];
+
+interface Prepared {
+  strokes: Stroke[];
+  /** The input holds a value to redact, and the program may echo it. */
+  drawsSecret: boolean;
+}
+
+/** In line mode the tty keeps this much of a line, and silently drops the rest. */
+const TTY_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
+/** Behind about 4 kB of unread input, a typed Ctrl-C never reaches the tty. */
+const CLOGGING_BYTES = 2048;
+const PROMPT_PATIENCE_MS = 1000;
+const EXIT_LOOK_MS = 20;
+const CTRL_C = 3;
+const CTRL_D = 4;
+// deno-lint-ignore no-control-regex
+const PASTE_BRACKETS = /\x1b\[20[01]~/g;
+
+export interface SenderParts {
+  follower: Follower;
+  pane: Pane;
+  questions: QuestionWatch;
+  backlog: Backlog;
+  turns: Turns;
+  redactor: Redactor;
+}
+
+/** Types what `send` was given. */
+export class Sender {
+  /** Bytes sent to the running command, and those of its unfinished line. */
+  #sent = { command: 0, bytes: 0, line: 0 };
+  /** The tty's modes as last seen during that command. */
+  #tty: TtyModes | undefined;
+  /** What `Prepared` said of the input that is being typed. */
+  #drawsSecret = false;
+
+  constructor(readonly store: Store, readonly parts: SenderParts) {}
+
+  send(request: SendRequest, signal: AbortSignal): Promise<InputPosition> {
+    const { store, parts: { turns, backlog } } = this;
+    return turns.take(async () => {
+      const earlier = store.delivered(request.token);
+      if (earlier === null) {
+        throw new PairmuxError("E_INTERNAL", "the recorder was restarted while typing")
+          .with({ delivery: "maybe-partial" });
+      }
+      if (earlier !== undefined) return earlier as InputPosition;
+      await backlog.flush();
+      return this.#deliver(request, await this.#prepare(request, signal));
+    });
+  }
+
+  async #prepare(request: SendRequest, signal: AbortSignal): Promise<Prepared> {
+    const { state, changes } = this.store;
+    const { follower: { shell, shaper }, questions, pane, redactor } = this.parts;
+    const patience = Math.min(request.startBy - Date.now(), PROMPT_PATIENCE_MS);
+    await changes.until(() => !shell.owesMark, patience, signal);
+    if (this.#sent.command !== state.lastCommand) {
+      this.#sent = { command: state.lastCommand, bytes: 0, line: 0 };
+      this.#tty = undefined;
+    }
+    let strokes: Stroke[];
+    try {
+      strokes = strokesFor(request, { ...shaper.modes, ...state.size });
+    } catch (error) {
+      throw notDelivered("E_BAD_ARGS", asPairmuxError(error).message);
+    }
+    await this.#requireLinesToFit(strokes);
+    const mustKnow = request.watched && state.phase !== "idle" && echoedText(request) !== "";
+    this.#tty = questions.tty ?? (mustKnow ? await ttyModes(pane.tty) : this.#tty);
+    const drawsSecret = redactor.holds(echoedText(request)) && await this.#mayBeDrawn();
+    signal.throwIfAborted();
+    if (state.phase === "dead") throw notDelivered("E_DEAD", `terminal "${state.name}" is dead`);
+    if (Date.now() >= request.startBy) throw notDelivered("E_BUSY", "its deadline had passed");
+    return { strokes, drawsSecret };
+  }
+
+  async #requireLinesToFit(strokes: Stroke[]): Promise<void> {
+    let { line } = this.#sent;
+    let longest = 0;
+    for (const { bytes } of strokes) {
+      for (const byte of bytes) {
+        // Newline, return, Ctrl-C, Ctrl-D and Ctrl-U each empty the tty's line.
+        if (byte === 10 || byte === 13 || byte === CTRL_C || byte === 4 || byte === 21) line = 0;
+        else if (++line > longest) longest = line;
+      }
+    }
+    if (longest > TTY_LINE_BYTES) {
+      if ((await ttyModes(this.parts.pane.tty))?.lineMode ?? true) {
+        throw notDelivered(
+          "E_BAD_ARGS",
+          `a line of ${longest} bytes would be cut: the program reads whole lines, and the tty ` +
+            `keeps ${TTY_LINE_BYTES} bytes of each; send shorter lines, or use a file`,
+        );
+      }
+      line = 0;
+    }
+    this.#sent.line = line;
+  }
+
+  async #deliver(request: SendRequest, { strokes, drawsSecret }: Prepared): Promise<InputPosition> {
+    const { store, parts: { follower, backlog } } = this;
+    const { state } = store;
+    const { token } = request;
+    const atPrompt = state.phase === "idle";
+    const lines = new InputLines(strokes);
+    const first = atPrompt ? lines.takeLine() : lines.takeAll();
+    const hasMore = lines.nextByte !== undefined;
+    // First, since it may journal what a job left on the line, which is no answer to this input.
+    this.#tellShell(first);
+    const position: InputPosition = {
+      offset: store.journal.end.offset,
+      pending: atPrompt ? "" : follower.pending,
+      command: state.running.at(-1)?.id,
+    };
+    this.#expectEcho(hasMore ? textOf(first) : echoedText(request), position.pending);
+    this.#drawsSecret = drawsSecret;
+    store.noteDelivery(token, null);
+
+    const before = state.lastCommand;
+    await this.#enter(first);
+    if (atPrompt && state.lastCommand > before) position.command = before + 1;
+    if (hasMore) {
+      position.batch = token;
+      backlog.start(lines, { token, before, type: (line) => this.#enterLater(line) });
+    }
+    store.noteDelivery(token, { ...position, pending: "" });
+    store.save();
+    return position;
+  }
+
+  #tellShell(strokes: Stroke[]): void {
+    if (this.store.state.phase !== "idle") return;
+    const { follower: { shell }, redactor } = this.parts;
+    const text = redactor.mask(textOf(strokes).replace(PASTE_BRACKETS, "")).replace(/\n$/, "");
+    shell.take({
+      type: "input",
+      input: strokes.at(-1)?.bytes.at(-1) === CTRL_C
+        ? { kind: "interrupt" }
+        : { kind: "keys", text, submits: submits(strokes) },
+    });
+  }
+
+  /** Types at the shell's prompt or into a command, and sees what the shell makes of it. */
+  async #enter(strokes: Stroke[]): Promise<void> {
+    const { store, parts: { follower: { shell }, questions } } = this;
+    const { state } = store;
+    const atPrompt = state.phase === "idle";
+    if (!atPrompt && !state.program && strokes.some(({ bytes }) => !isInterrupt(bytes))) {
+      attempt(() => writePrivate(`${store.spec.runDir}/unread`, ""));
+    }
+    if (!atPrompt && this.#drawsSecret) store.resume.secretSentTo = state.running[0]?.id ?? 0;
+    store.save();
+
+    await questions.whileTyping(() => this.#type(strokes), holdsByte(strokes, 10, 13));
+    if (!atPrompt) return;
+    // Whoever asks next must find the command that this line starts.
+    if (submits(strokes)) await store.changes.until(() => !shell.owesMark, PROMPT_PATIENCE_MS);
+    else if (holdsByte(strokes, CTRL_D)) await this.#outliveEndOfInput();
+  }
+
+  /** After a Ctrl-D, waits until the shell has gone or is reading again. */
+  async #outliveEndOfInput(): Promise<void> {
+    const { store: { state, changes }, parts: { pane } } = this;
+    const until = Date.now() + PROMPT_PATIENCE_MS;
+    let isTaken = false;
+    pane.barrier.pass().then(() => isTaken = true);
+    while (!await changes.until(() => state.phase !== "idle", EXIT_LOOK_MS) && Date.now() < until) {
+      if (isTaken && pane.shellReads) return;
+    }
+  }
+
+  #enterLater(strokes: Stroke[]): Promise<void> {
+    const { follower, questions } = this.parts;
+    this.#tty = questions.tty;
+    this.#tellShell(strokes);
+    if (this.store.state.phase !== "idle") this.#expectEcho(textOf(strokes), follower.pending);
+    return this.#enter(strokes);
+  }
+
+  /** Anything but a password prompt may draw its input. */
+  async #mayBeDrawn(): Promise<boolean> {
+    const tty = await ttyModes(this.parts.pane.tty);
+    return !tty?.lineMode || tty.echo;
+  }
+
+  async #type(strokes: Stroke[]): Promise<void> {
+    for (const [index, { bytes, pauseMs }] of strokes.entries()) {
+      const signalled = isInterrupt(bytes) && await this.#interruptPastUnreadInput();
+      if (!signalled) await this.parts.pane.type(bytes);
+      this.#sent.bytes += bytes.length;
+      if (pauseMs > 0 && index < strokes.length - 1) await sleep(pauseMs);
+    }
+  }
+
+  #expectEcho(text: string, pending: string): void {
+    const tty = this.#tty;
+    if (text === "" || tty?.lineMode && !tty.echo) return;
+    const before = pending.slice(pending.lastIndexOf("\n") + 1);
+    this.parts.follower.transcript.echoes.expect(text, { byTty: tty?.echo ?? true, before });
+  }
+
+  async #interruptPastUnreadInput(): Promise<boolean> {
+    const { store: { state }, parts: { pane } } = this;
+    if (this.#sent.bytes < CLOGGING_BYTES || state.phase !== "running") return false;
+    return (await ttyModes(pane.tty))?.signals === true &&
+      signalForeground(state.processes.pane, "SIGINT");
+  }
+}
+
+function isInterrupt(bytes: Uint8Array): boolean {
+  return bytes.length === 1 && bytes[0] === CTRL_C;
+}
+
+function textOf(strokes: Stroke[]): string {
+  return strokes.map(({ bytes }) => decode(bytes)).join("").replace(/\r$/, "");
+}

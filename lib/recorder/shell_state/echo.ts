@@ -1,0 +1,118 @@
+/** Finds the echo of a line of input among the lines that settled at the prompt. */
+
+/** The lines around an echo. They are some other program's, and are to be journalled. */
+export interface Split {
+  before: string[];
+  echo: string;
+  after: string[];
+}
+
+export interface EchoOptions {
+  /** What was entered, if that is known. */
+  text?: string;
+  /** Whether anything but the shell could have printed. Asked only when it matters. */
+  isShared(): boolean;
+}
+
+export function isBlank(line: string): boolean {
+  return line.trim() === "";
+}
+
+/** Splits at the logical line that ends at a mark. `undefined` if no line is surely the echo. */
+export function splitAtLastLine(lines: readonly string[], options: EchoOptions): Split | undefined {
+  const { text, isShared } = options;
+  const last = lines.findLastIndex((line) => !isBlank(line));
+  // Beside a job, the last line could be its.
+  const split = splitAtText(lines, options) ?? splitAtWrapped(lines, text) ??
+    (last < 0 || text !== undefined && isShared() ? undefined : splitAt(lines, last));
+  if (!split || text === undefined) return split;
+  // A line editor leaves earlier drawings of the line behind, and breaks them at the pane's edge.
+  const isDrawing = (line: string): boolean => squeeze(text).includes(squeeze(line));
+  if (split.before.some((line) => !isBlank(line) && isDrawing(line)) && !isShared()) {
+    split.before = split.before.filter((line) => !isDrawing(line));
+  }
+  return split;
+}
+
+/** Splits at the line that starts at the prompt, for when no mark came to end it. */
+export function splitAtFirstLine(
+  lines: readonly string[],
+  options: EchoOptions,
+): Split | undefined {
+  const first = lines.findIndex((line) => !isBlank(line));
+  return splitAtText(lines, { ...options, first: true }) ??
+    (first < 0 || options.isShared() ? undefined : splitAt(lines, first));
+}
+
+/** Splits at the very text that was entered. A job's text can share its line, on either side. */
+export function splitAtText(
+  lines: readonly string[],
+  { text = "", isShared, first }: EchoOptions & { first?: boolean },
+): Split | undefined {
+  const needle = text.slice(text.lastIndexOf("\n") + 1).trim();
+  const holds = (line: string): boolean => line.includes(needle);
+  const index = first ? lines.findIndex(holds) : lines.findLastIndex(holds);
+  if (needle === "" || index < 0) return undefined;
+  const split = { ...splitAt(lines, index), echo: text };
+  const line = lines[index]!;
+  const [left, right] = [
+    line.slice(0, line.indexOf(needle)).replace(/ $/, ""),
+    line.slice(line.lastIndexOf(needle) + needle.length),
+  ];
+  // Otherwise it is a prompt that was drawn without our marks. One on the right stands after a gap.
+  const rest = (!isBlank(left) && isShared() ? left : "") +
+    (/^\S/.test(right) || !isBlank(right) && isShared() ? right : "");
+  if (rest !== "") split.before.push(rest);
+  return split;
+}
+
+/**
+ * Takes out our fixed line: wherever it stands whole, and else where all of it was echoed bit by bit
+ * at the starts of lines, as happens at the pane's edge and beside a flood. `undefined` if neither.
+ */
+export function withoutOwnLine(
+  lines: readonly string[],
+  options: Required<EchoOptions>,
+): string[] | undefined {
+  const { text } = options;
+  const first = lines.findIndex((line) => line.includes(text));
+  if (first >= 0) {
+    // A later drawing has the prompt before it, as when a theme makes a shorter one of it.
+    const redrawn = { text, isShared: () => false };
+    return lines.flatMap((line, at) =>
+      splitAtText([line], at === first ? options : redrawn)?.before ?? line
+    );
+  }
+  let wanted = squeeze(text);
+  const rests = lines.map((line) => {
+    let taken = 0;
+    for (let at = 0; wanted !== "" && (line[at] === " " || line[at] === wanted[0]); at++) {
+      if (line[at] !== " ") [wanted, taken] = [wanted.slice(1), at + 1];
+    }
+    return line.slice(taken).replace(/^ /, (space) => taken > 0 ? "" : space);
+  });
+  return wanted === "" ? rests : undefined;
+}
+
+/** Splits at the last lines, if together they are the text: an editor may break it at the edge. */
+function splitAtWrapped(lines: readonly string[], text: string | undefined): Split | undefined {
+  const whole = squeeze(text ?? "");
+  let joined = "";
+  for (
+    let start = lines.length - 1;
+    start >= 0 && whole !== "" && whole.endsWith(joined);
+    start--
+  ) {
+    joined = squeeze(lines[start]!) + joined;
+    if (joined === whole) return { before: lines.slice(0, start), echo: text!, after: [] };
+  }
+  return undefined;
+}
+
+function squeeze(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
+function splitAt(lines: readonly string[], index: number): Split {
+  return { before: lines.slice(0, index), echo: lines[index]!, after: lines.slice(index + 1) };
+}

@@ -1,0 +1,177 @@
+/** The shell's state machine. docs/architecture.md draws it. */
+import { isBlank } from "./echo.ts";
+import { onMark } from "./on_mark.ts";
+import {
+  type Effect,
+  type Event,
+  type Facts,
+  type Input,
+  isIdle,
+  type ShellState,
+} from "./state.ts";
+import { HOLD_MS, MARK_PATIENCE_MS, Transition } from "./transition.ts";
+
+/** Past this many lines, those that are held can't all be typing. */
+const MOST_HELD = 1000;
+/** How long a shell that has read a line may take to mark it, before the line is journalled. */
+const SLOWEST_MARK_MS = 1500;
+
+/** Gives the next state, and what is to be done on the way to it, in order. It changes nothing. */
+export function step(
+  state: ShellState,
+  event: Event & { facts: Facts },
+): { state: ShellState; effects: Effect[] } {
+  const next = new Transition(state, event.facts);
+  if (state.place.name !== "dead") apply(next, event);
+  return next;
+}
+
+function apply(next: Transition, event: Event): void {
+  const { state } = next;
+  switch (event.type) {
+    case "mark":
+      return onMark(next, event.mark);
+    case "lines":
+      return onLines(next, event.lines);
+    case "input":
+      return onInput(next, event.input);
+    case "timer":
+      return onTimer(next);
+    case "look":
+      if (state.place.name === "prompt") state.sharesTty ||= next.facts.hasJobs;
+      return;
+    case "news":
+      if (isIdle(state)) next.journal(event.lines);
+      else state.news = [...state.news, ...event.lines];
+      return;
+    case "missed-end":
+      if (!isIdle(state)) next.finish(event.code);
+      // Its prompt went with the mark.
+      return next.arriveAtPrompt("dirty");
+    case "death":
+      return onDeath(next, event.code);
+  }
+}
+
+function onLines(next: Transition, settled: string[]): void {
+  const { state } = next;
+  const lines = next.withoutTrimmings(settled);
+  if (state.promptBreak && isBlank(lines[0] ?? "")) lines.shift();
+  state.promptBreak = false;
+  if (state.place.name === "between") return next.journal(lines.filter((line) => !isBlank(line)));
+  if (state.held.length > MOST_HELD) next.journal(next.takeHeld());
+  if (state.held.length === 0) state.heldSince = next.facts.now;
+  state.held = state.held.concat(lines);
+  if (!lines.every(isBlank)) state.wakeAt ??= next.facts.now + HOLD_MS;
+}
+
+function onInput(next: Transition, input: Input): void {
+  const { state } = next;
+  const { place } = state;
+  switch (input.kind) {
+    case "offer":
+      state.offer = { serial: input.serial, nested: input.nested };
+      if (input.nested) return typeBlind(next);
+      // Half-typed text is about to be erased by our keys.
+      if (!isBlank(next.facts.pending) && !(state.sharesTty = next.isShared())) next.takePending();
+      next.journal(next.takeHeld());
+      state.ownEcho = "due";
+      return next.moveTo({ name: "submitted", by: "us" });
+    case "withdrawal":
+      // A far shell can't be stopped from taking its lines later.
+      if (state.offer?.nested) state.typingBlind = false;
+      else state.offer = undefined;
+      if (place.name === "submitted") next.moveTo({ name: "prompt", line: "dirty" });
+      return;
+    case "keys": {
+      if (!isIdle(state)) return;
+      next.keepJobsLastLine();
+      const sent = ("sent" in place && place.name === "prompt" ? place.sent ?? "" : "") +
+        input.text;
+      if (input.submits) return next.moveTo({ name: "submitted", by: "person", sent });
+      if (place.name !== "prompt") return;
+      state.place = { ...place, line: place.line === "clean" ? "dirty" : place.line, sent };
+      return;
+    }
+    case "interrupt":
+      next.keepJobsLastLine();
+      return next.moveTo({
+        name: "submitted",
+        by: "interrupt",
+        sent: "sent" in place ? place.sent : undefined,
+      });
+    case "rehook":
+      return typeBlind(next);
+  }
+}
+
+function typeBlind(next: Transition): void {
+  next.takePending();
+  next.state.typingBlind = true;
+}
+
+/** No mark has come to say what the held lines or the silence mean, so the kernel is asked. */
+function onTimer(next: Transition): void {
+  const { state, facts, dialect } = next;
+  const { place } = state;
+  state.wakeAt = undefined;
+  if (!isIdle(state)) return;
+  const by = place.name === "submitted" ? place.by : undefined;
+  const sent = place.name === "submitted" ? place.sent : undefined;
+  const isOverdue = facts.now - state.since >= MARK_PATIENCE_MS;
+
+  // Something has taken the tty from a shell that has not said so: a person's line got in.
+  const mayBeUnmarked = by === "us" || !dialect.marksTyping && by !== "interrupt";
+  if (place.name !== "between" && mayBeUnmarked && state.held.length > 0) {
+    const hasLeft = by === "person"
+      ? facts.jobInForeground || isOverdue && !isBlank(sent ?? "")
+      : (by !== "us" || isOverdue) && facts.jobInForeground;
+    if (hasLeft && next.beginUnmarked(sent)) return;
+  }
+
+  if (place.name === "prompt") return releaseAtPrompt(next);
+  const isSilent = isOverdue && facts.now - facts.lastOutput >= MARK_PATIENCE_MS;
+  if (by !== "us" && isSilent && facts.shellReads) {
+    // Its prompt has lost our marks, or it wants more of a command and has no prompt for that.
+    const line = by !== "person" ? "clean" : dialect.editsInPlace ? "continuing" : "dirty";
+    if (line !== "continuing") next.journal(next.takeHeld());
+    if (line === "clean") next.takePending();
+    state.drawing = undefined;
+    return next.arriveAtPrompt(line);
+  }
+  if (facts.now - Math.max(state.since, state.heldSince) >= SLOWEST_MARK_MS) {
+    next.journal(next.takeHeld());
+  }
+  state.wakeAt = facts.now + (isOverdue ? MARK_PATIENCE_MS : HOLD_MS);
+}
+
+function releaseAtPrompt(next: Transition): void {
+  const { state, facts, dialect } = next;
+  if (state.held.length === 0) return;
+  if (!facts.shellReads && facts.now - state.heldSince < SLOWEST_MARK_MS) {
+    // It is at work on a line, and its mark may be late. With no mark to come, that is a builtin.
+    const isOverdue = facts.now - state.heldSince >= MARK_PATIENCE_MS;
+    if (!dialect.marksTyping && isOverdue && next.beginUnmarked(undefined)) return;
+    state.wakeAt = facts.now + HOLD_MS;
+    return;
+  }
+  state.sharesTty = next.isShared();
+  // It may have been a builtin that is now reading the tty.
+  if (!dialect.marksTyping && !state.sharesTty) state.place = { name: "prompt", line: "dirty" };
+  next.journal(next.takeHeld());
+}
+
+function onDeath(next: Transition, code: number | undefined): void {
+  const { state } = next;
+  if (isIdle(state)) {
+    next.keepJobsLastLine();
+    next.takePending();
+    // Those that the shell printed as it left, after the line that made it, are no output.
+    next.journalAround(
+      undefined,
+      next.takeHeld().filter((line) => !/^\s*(exit|logout)$/.test(line)),
+    );
+  }
+  next.finish(code);
+  next.moveTo({ name: "dead" });
+}

@@ -1,0 +1,60 @@
+# shellcheck shell=bash disable=SC2016,SC2154,SC2064,SC2034,SC2317
+# Keeps `set -e` from ending the shell, with an ERR trap that runs after the user's own.
+
+# `set -v` prints a trap's text as it runs, so this one ends in a mark that takes it back.
+_pm_guard='{ \_pm_abandon "$?" "$_"; } >/dev/null 2>&1'
+_pm_guard+=" #${_pm_osc}unprint;$((${#_pm_guard} + 2))$_pm_bel"
+
+# Abandons the command as Ctrl-C would, which an interactive shell survives.
+_pm_abandon() {
+  [[ -o errexit && $BASH_SUBSHELL == 0 ]] || return 0
+  _pm_leave "$1"
+  # bash 4.4 dies of the signal after this reset, so it is made only if there is a trap to clear.
+  [[ -z $(builtin trap -p INT) ]] || builtin trap - INT
+  builtin kill -INT $$
+  # It also acts on the signal only in a loop.
+  for _ in 1 2; do :; done
+}
+
+# The user's trap is for their commands' failures, and not for those of our lines around them.
+_pm_is_users_failure() {
+  _pm_failure=$1 _pm_failed_word=$2
+  [[ -z $_pm_ended && $2 != "${_pm_text:-.}" && $2 != *_pm_ran* ]]
+}
+
+# Takes up the listing of traps that has just been written to descriptor 9.
+_pm_read_traps() {
+  local _pm_listing _pm_words _pm_theirs
+  # In place: truncating a file costs far more, and needs a free block.
+  builtin printf '\0' >&9
+  builtin read -r -d '' <"$_pm_dir/trap" _pm_listing
+  _pm_theirs=''
+  builtin eval "_pm_words=($_pm_listing)"
+  builtin set -- ${_pm_words[@]+"${_pm_words[@]}"}
+  while (($# >= 4)); do
+    if [[ $4 == DEBUG ]]; then _pm_debug_trap=$3; else _pm_theirs=$3; fi
+    builtin shift 4
+  done
+  [[ $_pm_theirs != *_pm_abandon* ]] || return 0
+  # Theirs stays on the first line, where $LINENO is that of the failure.
+  builtin trap -- "${_pm_theirs:+$_pm_before_theirs$_pm_theirs$_pm_after_theirs}$_pm_guard" ERR
+}
+_pm_before_theirs='if { \_pm_is_users_failure "$?" "$_"; } >/dev/null 2>&1; then '
+_pm_as_failed='{ \_pm_return "$_pm_failure" "$_pm_failed_word" && \:; } >/dev/null 2>&1; '
+_pm_before_theirs+=$_pm_as_failed _pm_after_theirs=$'\nfi; '$_pm_as_failed
+
+# An ERR trap that is set in the middle of a top-level command would replace ours until its end. So
+# `trap` is followed while one that may set such a trap runs, which changes nothing but whether the
+# shell outlives `set -e`. A function would disturb DEBUG and RETURN traps.
+_pm_follow_traps() {
+  [[ $_pm_text == *ERR* && $_pm_text != *DEBUG* && $_pm_text != *RETURN* && ! -o posix ]] ||
+    return 0
+  builtin declare -F trap || _pm_wrapped+=(trap)
+  function trap {
+    { builtin trap "$@" 2>&217 && _pm_guard_again; } 217>&2 2>/dev/null
+  }
+}
+
+_pm_guard_again() {
+  [[ $BASH_SUBSHELL != 0 ]] || { builtin trap -p ERR >&9 && _pm_read_traps; } 9<>"$_pm_dir/trap"
+}

@@ -1,0 +1,95 @@
+/** No wording makes a line vanish, and the journal is the shaper's text of what was printed. */
+import { assertEquals } from "@std/assert";
+import * as fc from "fast-check";
+import { Shaper } from "../../../lib/shape/shaper.ts";
+import { assertFields } from "../../support/sandbox.ts";
+import { inShells, POSIX_SHELLS, SHELLS } from "../../support/shells.ts";
+
+inShells(SHELLS, "output that looks like news of a job is kept", async (t) => {
+  await t.gives("python3 -c 'print([5 & 3], 100)'", "[1] 100");
+  await t.gives('echo "a=1&b=2 build"', "a=1&b=2 build");
+  await t.gives("echo '[1] - done build'", "[1] - done build");
+}, { needs: ["python3"] });
+
+inShells(POSIX_SHELLS, "so is a true copy of it, beside the job itself", async (t, _, box) => {
+  assertFields(await box.cli("run", "t", "sleep 9 & echo $! >pid; echo $!", "--raw"), {
+    stdout: Deno.readTextFileSync(`${box.work}/pid`),
+  });
+  const { output } = await t.run('sleep 9 & echo "[2] $!"; echo $!');
+  assertEquals(output.split("\n").length, 2, output);
+  for (const line of ["[3]+  Done                    sleep 0.01", "[3]  + done       sleep 0.01"]) {
+    await t.gives(
+      `sleep 0.01 & sleep 0.1; echo '${line}'; wait $!; echo '${line}'`,
+      `${line}\n${line}`,
+    );
+  }
+  await t.gives("printf a; sleep 0.01 & wait $!; echo b", "ab");
+});
+
+inShells(SHELLS, "an orphan's lines are never taken for a command", async (t) => {
+  await t.run("sh -c '(for n in $(seq 30); do echo tick; sleep .02; done; echo over) &'");
+  for (let round = 0; round < 3; round++) await t.terminal.send({ enter: true, done: true });
+  await t.untilJournalHas("over");
+  assertEquals((await t.terminal.commands()).length, 1);
+  assertEquals((await t.journal()).slice(1), [...Array(30).fill("tick"), "over"]);
+});
+
+const PIECES = [
+  ...["[1] 100", "[1] 1", "[2] 77 78", "[1]+  Done                    sleep 0.02", "[", "[1", "] "],
+  ...["[1]  + done       sleep 0.02", "[1]  + 123 done       x", "[1] + Done   sleep 99", "^C"],
+  ...["[1]+  Terminated              sleep 99\r", "(wd now: /)", "exit", "…", "   ", "$ ", "> "],
+  ...[' { \\_pm_begin;} &>/dev/null;\\eval "$_pm" #', " _pm_run", " eval $_pm; _pm_left #"],
+  ...["\n", "\n", "\n", "\n", "\r", "\r\n", "\b", "\t", "\x1b[31m", "\x1b[K", "\x1b[A", "日本"],
+  ...["\x1b]7771;wrong;end;3\x07", "\x1b]133;D;3\x07"],
+];
+const printed = fc.array(
+  fc.oneof(
+    {
+      weight: 9,
+      arbitrary: fc.constantFrom(...PIECES).map((text) => [...new TextEncoder().encode(text)]),
+    },
+    // No ESC: a stray one could ask the terminal a question, whose answer the tty would echo.
+    {
+      weight: 1,
+      arbitrary: fc.array(fc.integer({ min: 0, max: 255 }).filter((byte) => byte !== 27)),
+    },
+  ),
+  { minLength: 1, maxLength: 25, size: "max" },
+).map((parts) => Uint8Array.from(parts.flat()));
+
+function shaped(bytes) {
+  let text = "";
+  const shaper = new Shaper({
+    ...{ columns: 200, rows: 50, maxLineBytes: 1 << 20 },
+    onLines: (lines) => text += new TextDecoder("utf-8", { ignoreBOM: true }).decode(lines),
+    onMark() {},
+  });
+  // The tty puts a carriage return before each newline.
+  shaper.write(Uint8Array.from([...bytes].flatMap((byte) => byte === 10 ? [13, 10] : byte)));
+  // As the mark after the command does, this ends a character that was cut short.
+  shaper.write(new TextEncoder().encode("\x1b[m"));
+  shaper.flush();
+  return text;
+}
+
+inShells(
+  ["bash", "zsh", "fish", "dash"],
+  "any bytes are journalled as the shaper's text",
+  async (t, _, box) => {
+    const beside = fc.constantFrom(
+      "",
+      "",
+      "sleep 99 &",
+      "sleep 0.02 &",
+      "sleep 0.005 & sleep 0.01 &",
+    );
+    await fc.assert(
+      fc.asyncProperty(printed, beside, async (bytes, jobs) => {
+        Deno.writeFileSync(`${box.work}/bytes`, bytes);
+        const { output = "" } = await t.run(`${jobs}\ncat bytes`);
+        assertEquals(output, shaped(bytes).replace(/\n$/, ""));
+      }),
+      { seed: 5, numRuns: 60, endOnFailure: true },
+    );
+  },
+);

@@ -1,0 +1,161 @@
+/** A command means what the same text means to its shell as a script. */
+import { assert, assertEquals, assertMatch, assertNotEquals } from "@std/assert";
+import { compare } from "../../scripts/differential/compare.ts";
+import { assertFields, exists, test } from "../support/sandbox.ts";
+import { inShells, POSIX_SHELLS } from "../support/shells.ts";
+
+for (const shell of ["bash", "zsh", "dash"]) {
+  for (const withRc of [false, true]) {
+    test(
+      `${shell}: generated scripts agree with the shell, ${withRc ? "with" : "no"} rc`,
+      async (box) => {
+        assertEquals(await compare({ shell, withRc, seed: 7, scripts: 40, folder: box.work }), []);
+      },
+      { needs: [shell] },
+    );
+  }
+}
+
+inShells(POSIX_SHELLS, "what stops a script stops the command", async (t, _, box) => {
+  box.write("kept.o", "");
+  for (
+    const first of ['cd "${DIR:?}"', "set -u\necho $nothing", 'f() { : "${x:?}"; }\nf', "echo )"]
+  ) {
+    const { status, exit_code, output } = await t.run(`echo before\n${first}\nrm ./*.o; echo on`);
+    assertEquals(status, "done");
+    assertNotEquals(exit_code, 0);
+    assertMatch(output, /^before\n(?!on)[^\n]+(\n.*\)'?)?$/);
+    assert(exists(`${box.work}/kept.o`));
+  }
+  await t.gives("set +u; echo ok", "ok");
+});
+
+inShells(["bash"], "no line runs after a syntax error in a substitution", async (t, _, box) => {
+  assertNotEquals((await t.run("f() {\n  x=$(fi)\n  touch ran\n}\ntouch ran")).exit_code, 0);
+  assert(!exists(`${box.work}/ran`));
+});
+
+inShells(["bash"], "each line is parsed after the one before it has run", async (t) => {
+  await t.gives("alias hi='echo hello'\nhi there", "hello there");
+  await t.gives("shopt -s extglob\ncase ab in\n  a@(b|c)) echo matched;;\nesac", "matched");
+  await t.gives(
+    `cat <<E | wc -l\n${"line\n".repeat(5000)}E\nalias hi='echo again'\nhi`,
+    "5000\nagain",
+  );
+  assertMatch((await t.run("cat <<E\nnever closed")).output, /^never closed$/m);
+  assertMatch((await t.run("break\necho on")).output, /^on$/m);
+});
+
+for (const flags of [[], ["--no-rc"]]) {
+  inShells(["bash"], `PIPESTATUS is set, with flags [${flags}]`, async (t) => {
+    await t.personRuns("false | cat; (exit ${PIPESTATUS[0]})");
+    assertFields(await t.terminal.peek(), { exit_code: 1 });
+    await t.gives("false | cat; (exit ${PIPESTATUS[0]})", "", 1);
+    await t.gives("(exit 3) | true", "");
+    await t.gives("echo ${PIPESTATUS[*]}; printenv PIPESTATUS", "3 0", 1);
+  }, { flags });
+}
+
+inShells(POSIX_SHELLS, "the last command's status is there for whatever reads it", async (t) => {
+  await t.gives("f() { echo $?; }", "");
+  await t.gives("(exit 7)", "", 7);
+  await t.gives("f", "7");
+  await t.gives("(exit 7)", "", 7);
+  await t.gives("# nothing but a comment", "");
+});
+
+inShells(["bash", "zsh"], "$_ is the last word, as at a prompt", async (t) => {
+  await t.gives("ls /nope 2>/dev/null; echo $_", "/nope");
+  await t.gives("mkdir made", "");
+  await t.gives("cd $_; basename $PWD", "made");
+});
+
+inShells(["bash", "zsh"], "set -v shows none of our own lines", async (t) => {
+  await t.gives("set -v; false", "", 1);
+  await t.run("false; true");
+  await t.run("set +v");
+  assertEquals((await t.journal()).filter((line) => line.includes("_pm")), []);
+});
+
+const BASH_OPTIONS = [
+  "shopt -s nocasematch",
+  "set -k",
+  "set -o posix",
+  "set -T; trap 'echo -n' DEBUG RETURN",
+  "shopt -s nullglob failglob extdebug",
+  "shopt -u expand_aliases promptvars interactive_comments",
+  "set +o history; set +H -f",
+  "readonly IFS=: text=1 count=2 status=3",
+];
+
+for (const options of BASH_OPTIONS) {
+  inShells(["bash"], `our hooks work after ${options}`, async (t) => {
+    await t.gives(options, "");
+    await t.gives("false; echo on # a comment", "on");
+    await t.gives("for i in 1\ndo (exit 4); done", "", 4);
+    await t.gives("set -e; (exit 5); echo no", "", 5);
+    assertFields(await t.personRuns("(exit 6)"), { text: "(exit 6)", exit_code: 6 });
+    assertEquals((await t.journal()).filter((line) => !line.startsWith("$ ")), ["on"]);
+  });
+}
+
+const ZSH_OPTIONS = [
+  "setopt local_options local_traps",
+  "setopt ksh_arrays no_unset rc_quotes sh_word_split glob_subst",
+  "emulate sh",
+  "setopt warn_create_global no_prompt_sp correct_all",
+  "unsetopt aliases",
+  "alias -g echo2=false; setopt err_return; unsetopt err_return",
+];
+
+for (const options of ZSH_OPTIONS) {
+  inShells(["zsh"], `our hooks work after ${options}`, async (t) => {
+    await t.gives(options, "");
+    await t.gives("false; echo 'on!x' # it's a comment", "on!x");
+    await t.gives("set -e; (exit 5); echo no", "", 5);
+    assertFields(await t.personRuns("(exit 6)"), { text: "(exit 6)", exit_code: 6 });
+    assertEquals((await t.journal()).filter((line) => !line.startsWith("$ ")), ["on!x"]);
+  });
+}
+
+inShells(["bash"], "a DEBUG trap sees the command's lines, and none of ours", async (t) => {
+  await t.gives("a=$n; :; test $n -gt $a", "");
+  await t.gives(
+    `trap 'echo "> $BASH_COMMAND"' DEBUG\necho a\ntrap - DEBUG`,
+    "> echo a\na\n> trap - DEBUG",
+  );
+}, { rc: { bash: "trap 'n=$((n+1))' DEBUG" } });
+
+inShells(["bash", "zsh"], "an ERR trap that exits is left alone by our hooks", async (t) => {
+  await t.gives("trap 'exit 1' ERR", "");
+  await t.gives("echo lives", "lives");
+  await t.personRuns("true");
+  await t.gives("false && true", "", 1);
+  assertFields(await t.run("false; echo no"), { status: "dead", exit_code: 1, output: undefined });
+});
+
+inShells(["bash", "zsh"], "a job has its number in a function too", async (t) => {
+  await t.gives("sleep 99 & job=$!", "");
+  await t.gives("f() { kill %1; }; f; wait $job", "", 143);
+});
+
+inShells(["bash", "zsh"], "an interactive shell's conveniences don't apply", async (t, _, box) => {
+  box.write("folder/file", "");
+  assertNotEquals((await t.run("folder")).exit_code, 0);
+  assertNotEquals((await t.run("cd foldre")).exit_code, 0);
+  await t.gives("cd folder; rm *; ls", "");
+  await t.personRuns("..");
+  await t.gives("pwd", box.work);
+}, {
+  rc: { bash: "shopt -s autocd cdspell 2>/dev/null || ..() { cd ..; }", zsh: "setopt auto_cd" },
+});
+
+inShells(["fish"], "a command that is stopped gives 148, whatever came before", async (t) => {
+  await t.gives("sh -c 'exit 9'", "", 9);
+  assertFields(await t.run("sh -c 'kill -STOP $$'"), { exit_code: 148 });
+});
+
+inShells(["fish"], "only leaving ends the shell", async (t) => {
+  await t.gives("function leave; exit 3; end; echo exit", "exit");
+  assertFields(await t.run("leave"), { status: "dead", exit_code: 3 });
+});
