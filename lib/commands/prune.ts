@@ -1,9 +1,11 @@
 import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
 import { listSegments } from "../journal/segment.ts";
+import { leftBehind } from "../protocol/members.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import type { Context } from "../client/reply/context.ts";
-import type { Draft } from "../client/reply/reply.ts";
+import { type Draft, errorDraft } from "../client/reply/reply.ts";
 import { callOn, summaryOf } from "../client/reply/status.ts";
+import { survivorParts } from "../client/reply/survivors.ts";
 import { messageOf, PairmuxError } from "../system/errors.ts";
 import { attempt, listFolder, remove, writePrivate } from "../system/files.ts";
 import { isAlive } from "../system/processes.ts";
@@ -16,9 +18,12 @@ import { type Skipped, skippedText, storedStates } from "../client/connect/store
 export const record = {
   name: "prune",
   summary: "Delete the journals of this project's dead terminals",
+  details: "A terminal that has left processes running is kept, and they are named in survivors, " +
+    "because kill --daemons could not reach them afterwards.",
   operands: ["terminal"],
   required: 0,
-  flags: ["olderThan", "dryRun", "everywhere"],
+  flags: ["olderThan", "dryRun", "everywhere", "force"],
+  meanings: { force: "Delete those that have left processes running too" },
   statuses: ["pruned"],
   examples: ["prune", "prune build", "prune --older-than 7d --dry-run"],
 } satisfies CommandRecord;
@@ -27,15 +32,16 @@ type Args = ArgsOf<typeof record>;
 
 /** A run dir that no terminal owns after this long was left by a `new` that was killed. */
 const ABANDONED_AFTER_MS = 60_000;
+const KEPT = "it has left processes running; end them first, or leave them with --force";
 
 export async function operate(args: Args, { home, signal }: Context): Promise<Draft> {
-  const { terminal, olderThan = 0, dryRun, everywhere } = args;
+  const { terminal, olderThan = 0, dryRun, everywhere, force } = args;
   if (terminal && everywhere) throw usageError(record, "give a name or --everywhere, not both");
   const skipped: Skipped[] = [];
   const states = terminal
     ? [await withLink(home, terminal, (link) => link.refresh({ signal }))]
     : await observeAll(home, { everywhere, signal, skipped });
-  const terminals = [];
+  const due: TerminalState[] = [];
   for (const state of states) {
     if (state.phase !== "dead" && !terminal) continue;
     try {
@@ -45,7 +51,20 @@ export async function operate(args: Args, { home, signal }: Context): Promise<Dr
       skipped.push({ name: state.name, reason: messageOf(error) });
       continue;
     }
-    if (olderThan > 0 && Date.now() - state.lastActivity < olderThan) continue;
+    if (olderThan === 0 || Date.now() - state.lastActivity >= olderThan) due.push(state);
+  }
+  const folderOf = ({ name }: TerminalState): string => home.terminalFolder(name);
+  const survivors = leftBehind(due.map((state) => ({ folder: folderOf(state), state })));
+  const held = new Set(force ? [] : survivors.map(({ daemonOf }) => daemonOf));
+  const kept = due.filter((state) => held.has(folderOf(state)));
+  const left = survivorParts(home, survivors, kept);
+  if (terminal && kept.length > 0) {
+    const error = new PairmuxError("E_BUSY", `terminal "${terminal}": ${KEPT}`, left.next![0]);
+    return { ...errorDraft(error), survivors: left.survivors };
+  }
+  skipped.push(...kept.map(({ name }) => ({ name, reason: KEPT })));
+  const terminals = [];
+  for (const state of due.filter((state) => !held.has(folderOf(state)))) {
     const summary = summaryOf(home, state, everywhere);
     if (dryRun || await removeTerminal(home, state, signal)) terminals.push(summary);
   }
@@ -55,7 +74,8 @@ export async function operate(args: Args, { home, signal }: Context): Promise<Dr
     attempt(() => writePrivate(home.changeFile, ""));
   }
   const data = dryRun && { dry_run: true };
-  return { status: "pruned", output: skippedText(skipped), terminals, data };
+  const output = [skippedText(skipped), left.output].filter(Boolean).join("\n");
+  return { status: "pruned", ...left, output, terminals, data };
 }
 
 function requirePrunable(home: Home, state: TerminalState): void {
@@ -65,7 +85,7 @@ function requirePrunable(home: Home, state: TerminalState): void {
   if (phase !== "dead") throw busy("is alive; only a dead one can be pruned");
   // `kill` finds processes by the terminal's files, so deleting those would leave the shell running
   // for good.
-  if (processes.shell?.started && isAlive(processes.shell) && isAlive(processes.pane)) {
+  if (processes.shell && isAlive(processes.shell) && isAlive(processes.pane)) {
     throw busy("has lost its recorder, but its shell still runs; kill it first");
   }
   // Called for its error: a journal of a newer format must not be deleted.

@@ -36,6 +36,20 @@ export interface InputPosition {
   batch?: string;
 }
 
+/** A process that is still running after its terminal was ended. */
+export interface Survivor {
+  pid: number;
+  name: string;
+  /** The terminal's folder, if it was left on purpose. */
+  daemonOf?: string;
+}
+
+export interface Ended {
+  survivors: Survivor[];
+  /** There is no process table, so the terminal was only hung up. */
+  unseen: boolean;
+}
+
 /** Each operation's request and result. */
 export interface Operations {
   /** Takes fresh evidence of a prompt before it answers. */
@@ -49,6 +63,8 @@ export interface Operations {
   report: [Partial<TerminalState["reported"]>, null];
   /** What no file may hold: for a child to inherit, and for `--create` to compare. */
   unstored: [Record<never, never>, Pick<RecorderSpec, "secrets" | "envSums">];
+  /** Ends the terminal's processes, from where their pids mean something. */
+  end: [{ daemons?: boolean }, Ended];
   /** Claims the unread notes. */
   takeNotes: [Record<never, never>, string[]];
 }

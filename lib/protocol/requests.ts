@@ -22,6 +22,7 @@ const FIELDS: Partial<Record<Operation, Record<string, Test>>> = {
   },
   resize: { columns: number, rows: number },
   note: { text },
+  end: { daemons: optional((value) => typeof value === "boolean") },
   report: { command: optional(number), prompt: optional(number), answer: optional(number) },
 };
 

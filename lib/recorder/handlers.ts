@@ -10,6 +10,7 @@ import type { Redactor } from "./output/redactor.ts";
 import type { QuestionWatch } from "./questions/question_watch.ts";
 import type { Shaper } from "../shape/shaper.ts";
 import type { Sender } from "./delivery/sender.ts";
+import { endTerminal } from "./ending.ts";
 import type { Handlers } from "./server.ts";
 import type { Store } from "./store.ts";
 
@@ -45,6 +46,7 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
     run: (request, signal) => dispatcher.run(request, signal),
     send: (request, signal) => sender.send(request, signal),
     unstored: () => ({ secrets: spec.secrets, envSums: spec.envSums }),
+    end: ({ daemons }, callerLeft) => endTerminal({ ...spec, state }, { daemons, callerLeft }),
 
     async screen({ ansi }) {
       const screen = await tmux("capture-pane", ansi ? ["-p", "-e", "-N"] : ["-p"]);

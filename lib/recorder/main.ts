@@ -7,6 +7,7 @@ import { identify, isAlive, type ProcessId, signalProcess } from "../system/proc
 import { after } from "../system/time.ts";
 import { keepChannels } from "../tmux/channel_server.ts";
 import { sharedServer } from "../tmux/pane.ts";
+import { untilEndIsAnswered } from "./ending.ts";
 import { Recorder } from "./recorder.ts";
 
 /** Tells the supervisor that this failure is no crash loop. */
@@ -37,6 +38,7 @@ export async function record([pid, tty]: string[]): Promise<never> {
     hangUpOnceDeleted(spec, identify(Number(pid)));
     keepChannels(sharedServer(spec), spec.tmux[0]!);
     await recorder.run();
+    await untilEndIsAnswered();
   } catch (error) {
     fail(error);
   }
@@ -63,11 +65,13 @@ function isOver({ folder, id, follows, runDir }: RecorderSpec, pane: number): bo
 /** Kept in reach for the life of the process, as the lock goes with the file. */
 let lock: Deno.FsFile | undefined;
 
-/** Once its folder is deleted, nobody can reach or kill a terminal, so it has to hang up. */
+/** Once its folder is deleted, or another's, nobody can reach or kill a terminal, so it has to hang up. */
 function hangUpOnceDeleted(spec: RecorderSpec, pane: ProcessId): void {
   after(DELETION_CHECK_MS, () => {
     const wasDeleted = attempt(() =>
-      lock!.statSync().nlink === 0 && !unlessMissing(() => Deno.statSync(spec.folder))
+      lock!.statSync().nlink === 0 &&
+      (!unlessMissing(() => Deno.statSync(spec.folder)) ||
+        (readState(spec.folder)?.id ?? spec.id) !== spec.id)
     );
     if (wasDeleted) signalProcess(pane, "SIGKILL");
     else hangUpOnceDeleted(spec, pane);

@@ -1,14 +1,13 @@
 import { attempt, listFolder } from "./files.ts";
-import { readProc } from "./processes.ts";
+import { readProcFile } from "./proc_table.ts";
+import { listProc, readProcLink } from "./processes.ts";
 
 const MOST_DESCRIPTORS = 1024;
 const CLOSE_ON_EXEC = 0o2000000;
 
 /** A process's first open descriptors. Empty where /proc won't say. */
 export function descriptorsOf(pid: number): number[] {
-  return (attempt(() => listFolder(`/proc/${pid}/fd`)) ?? []).slice(0, MOST_DESCRIPTORS).map(
-    Number,
-  );
+  return listProc(`${pid}/fd`).slice(0, MOST_DESCRIPTORS).map(Number);
 }
 
 /** The descriptors past the standard three that a child of ours would get, or might. */
@@ -18,12 +17,12 @@ export function inheritedDescriptors(): number[] {
   return open.filter((fd) => {
     if (fd <= 2) return false;
     if (Deno.build.os !== "linux") return true;
-    const flags = /^flags:\s*(\d+)/m.exec(readProc(`self/fdinfo/${fd}`) ?? "")?.[1];
+    const flags = /^flags:\s*(\d+)/m.exec(readProcFile(`self/fdinfo/${fd}`) ?? "")?.[1];
     return flags !== undefined && !(parseInt(flags, 8) & CLOSE_ON_EXEC);
   });
 }
 
 /** What a descriptor is open on: a path, `pipe:[INODE]` or `socket:[INODE]`. */
 export function targetOf(pid: number, fd: number): string {
-  return attempt(() => Deno.readLinkSync(`/proc/${pid}/fd/${fd}`)) ?? "";
+  return readProcLink(`${pid}/fd/${fd}`) ?? "";
 }

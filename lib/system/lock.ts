@@ -1,5 +1,7 @@
 import { attempt, openPrivate } from "./files.ts";
-import { abortable } from "./time.ts";
+import { abortable, within } from "./time.ts";
+
+const FREE_LOCK_MS = 100;
 
 /**
  * Takes an exclusive lock, which the kernel drops when the file is closed or its holder dies.
@@ -20,4 +22,14 @@ export async function lockFile(
   if (attempt(() => Deno.statSync(path).ino) === file.statSync().ino) return file;
   file.close();
   return undefined;
+}
+
+/** Whether someone holds a file's exclusive lock. Reading the file is all the access that it needs. */
+export async function isLocked(path: string): Promise<boolean> {
+  const file = attempt(() => Deno.openSync(path));
+  if (!file) return false;
+  // Deno 1.41 can only wait for a lock, which ties up a thread until the holder lets go.
+  const taking = Promise.resolve(file.tryLockSync?.(false) ?? file.lock(false).then(() => true))
+    .finally(() => file.close());
+  return !await within(FREE_LOCK_MS, (signal) => abortable(taking, signal));
 }

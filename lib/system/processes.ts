@@ -1,62 +1,99 @@
-import { attempt, listFolder } from "./files.ts";
-import { decode } from "./text.ts";
+/** Facts about processes, from /proc or else from `ps`, and signals that reach only whom they mean. */
+import { attempt } from "./files.ts";
+import { listProcFolder, PROC_TABLE, procRow, readProcFile } from "./proc_table.ts";
+import { NO_TABLE, type ProcessTable, type TableRow } from "./process_table.ts";
+import { PS_TABLE } from "./ps_table.ts";
+import { randomId } from "./text.ts";
 
-/** A process, told apart from a later one with the same pid by when it started. */
+/** A process, told apart from any other with the same pid by when and where it started. */
 export interface ProcessId {
   pid: number;
   started?: string;
+  /** The PID namespace in which it has that pid. */
+  namespace?: string;
 }
 
-export interface ProcessInfo extends ProcessId {
-  name: string;
-  /** The kernel's letter: R running, S sleeping, T stopped, Z zombie. */
-  state: string;
-  parent: number;
-  group: number;
-  session: number;
-  /** The process group in the foreground of its terminal. */
-  foreground: number;
-  /** Changes at every exec, where addresses are randomised. */
-  stackStart: string;
+export type ProcessInfo = TableRow & ProcessId;
+
+/** Names the table to use, in place of the best one. */
+export const TABLE_VARIABLE = "PAIRMUX_PROCESS_TABLE";
+
+let chosen: ProcessTable | undefined;
+
+export function processTable(): ProcessTable {
+  return chosen ??= chooseTable();
+}
+
+function chooseTable(): ProcessTable {
+  const self = attempt(() => Deno.readLinkSync("/proc/self"));
+  // A /proc that was mounted for another PID namespace lists other processes under our pids, and
+  // `ps` would read the same.
+  if (self === undefined ? procRow(1) : self !== String(Deno.pid)) return NO_TABLE;
+  const named = Deno.env.get(TABLE_VARIABLE);
+  if (named === "none") return NO_TABLE;
+  if (self && named !== "ps") return PROC_TABLE;
+  return PS_TABLE.row(Deno.pid) ? PS_TABLE : NO_TABLE;
+}
+
+/** Whether /proc is the table, and so can be asked for more than a table has. */
+export function hasProc(): boolean {
+  return processTable() === PROC_TABLE;
 }
 
 export function readProc(path: string): string | undefined {
-  return attempt(() => decode(Deno.readFileSync(`/proc/${path}`)));
+  return hasProc() ? readProcFile(path) : undefined;
 }
 
-let bootId: string | undefined;
-
-function currentBoot(): string {
-  return bootId ??= readProc("sys/kernel/random/boot_id")?.slice(0, 8) ?? "";
+export function readProcLink(path: string): string | undefined {
+  return hasProc() ? attempt(() => Deno.readLinkSync(`/proc/${path}`)) : undefined;
 }
 
-/** Reads `/proc/PID/stat`, or a thread's when given `PID/task/TID`. */
+export function listProc(path: string): string[] {
+  return hasProc() ? listProcFolder(path) : [];
+}
+
+let namespace: string | undefined;
+
+function ownNamespace(): string {
+  return namespace ??= attempt(() => Deno.readLinkSync("/proc/self/ns/pid").slice(5, -1)) ?? "";
+}
+
+let witness: string | undefined;
+
+/**
+ * Stands for a start time that the table doesn't give. It is this process's word that it has itself
+ * seen the pid in use, so it is worth nothing to another that reads it from a file.
+ */
+function ownWitness(): string {
+  return witness ??= `seen:${randomId(12)}`;
+}
+
+function identified(row: TableRow): ProcessInfo {
+  return { ...row, started: row.started ?? ownWitness(), namespace: ownNamespace() };
+}
+
+/** With /proc, this also reads a thread when given `PID/task/TID`. */
 export function processInfo(pid: number | string): ProcessInfo | undefined {
-  const stat = readProc(`${pid}/stat`);
-  if (!stat) return undefined;
-  const nameEnd = stat.lastIndexOf(")");
-  const fields = stat.slice(nameEnd + 2).split(" ");
-  return {
-    pid: parseInt(stat),
-    name: stat.slice(stat.indexOf("(") + 1, nameEnd),
-    state: fields[0]!,
-    parent: Number(fields[1]),
-    group: Number(fields[2]),
-    session: Number(fields[3]),
-    foreground: Number(fields[5]),
-    started: `${currentBoot()}:${fields[19]}`,
-    stackStart: fields[25]!,
-  };
+  const row = hasProc() ? procRow(pid) : processTable().row(Number(pid));
+  return row && identified(row);
 }
 
+/** The caller must know that the pid is in use now, by the process that it means. */
 export function identify(pid: number): ProcessId {
-  return { pid, started: processInfo(pid)?.started };
+  const started = processTable() === NO_TABLE ? ownWitness() : processInfo(pid)?.started;
+  return { pid, started, namespace: ownNamespace() };
 }
 
-/** Zombies count as gone. Without /proc, a reused pid cannot be told from the original. */
-export function isAlive({ pid, started }: ProcessId): boolean {
-  if (!(pid > 1)) return false;
-  if (started === undefined) return sendSignal(pid, "SIGURG");
+/** Whether a stored pid is a number in our own PID namespace, as far as it says. */
+export function isInOurNamespace({ namespace }: ProcessId): boolean {
+  return namespace === undefined || namespace === ownNamespace();
+}
+
+/** True only with proof. One that can't be seen from here may be running all the same. */
+export function isAlive(process: ProcessId): boolean {
+  const { pid, started } = process;
+  if (!(pid > 1) || started === undefined || !isInOurNamespace(process)) return false;
+  if (processTable() === NO_TABLE) return started === witness && sendSignal(pid, "SIGURG");
   const info = processInfo(pid);
   return info?.started === started && info.state !== "Z";
 }
@@ -76,25 +113,17 @@ export function signalForeground(member: ProcessId, signal: Deno.Signal): boolea
   return group > 1 && sendSignal(-group, signal);
 }
 
-/** Every live process. Empty where there is no /proc. */
+/** Every live process that can be seen. */
 export function allProcesses(): ProcessInfo[] {
-  return (attempt(() => listFolder("/proc")) ?? [])
-    .filter((name) => /^\d+$/.test(name))
-    .flatMap((pid) => processInfo(pid) ?? [])
-    .filter((process) => process.state !== "Z");
+  return processTable().rows().filter(({ state }) => state !== "Z").map(identified);
 }
 
 export function threadsOf(pid: number): string[] {
-  return attempt(() => listFolder(`/proc/${pid}/task`)) ?? [];
+  return listProc(`${pid}/task`);
 }
 
 export function childrenOf(pid: number): number[] {
-  const lists = threadsOf(pid).map((thread) => readProc(`${pid}/task/${thread}/children`));
-  if (lists.length > 0 && lists.every((list) => list === undefined)) {
-    // The `children` file is a kernel build option.
-    return allProcesses().filter(({ parent }) => parent === pid).map((child) => child.pid);
-  }
-  return lists.join(" ").split(" ").filter(Boolean).map(Number);
+  return processTable().childrenOf(pid);
 }
 
 /** The chosen processes and everything below them. */
@@ -111,13 +140,16 @@ export function withDescendants(
 
 /** A path that runs the same program as a process. */
 export function programOf(pid: number): string | undefined {
-  return `/proc/${pid}/exe`;
+  if (hasProc()) return `/proc/${pid}/exe`;
+  const [program] = argumentsOf(pid);
+  return program?.startsWith("/") ? program : undefined;
 }
 
 export function environmentOf(pid: number): string[] {
-  return readProc(`${pid}/environ`)?.split("\0") ?? [];
+  return processTable().environmentOf(pid);
 }
 
+/** `ps` can't show where an argument with a space in it ends, and gives it as several. */
 export function argumentsOf(pid: number): string[] {
-  return readProc(`${pid}/cmdline`)?.split("\0").slice(0, -1) ?? [];
+  return processTable().argumentsOf(pid);
 }

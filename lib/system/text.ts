@@ -67,3 +67,9 @@ export function randomId(length: number): string {
   while (id.length < length) id += Math.floor(Math.random() * 36).toString(36);
   return id;
 }
+
+/** 52 bits that stand for a text. */
+export function fingerprint(text: string): number {
+  const bytes = encode(text);
+  return (checksum(bytes) >>> 12) * 2 ** 32 + checksum(bytes.reverse(), 0x9e3779b9);
+}

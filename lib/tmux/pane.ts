@@ -1,9 +1,10 @@
 /** Reaches a terminal's pane through tmux. */
-import { attempt } from "../system/files.ts";
+import { attempt, sizeOf } from "../system/files.ts";
 import { within } from "../system/time.ts";
 import { dirname } from "../vendor/path.js";
 import { findTmux, runTmux } from "./client.ts";
 import {
+  connectTo,
   metExitingServer,
   serverIsUp,
   serverListens,
@@ -47,6 +48,11 @@ export function hasClients(opening: Opening): boolean {
   return serverHasClients(opening) || serverHasClients(sharedServer(opening));
 }
 
+/** Where a terminal's pane may be. */
+function serversFor(opening: Opening): ServerPlace[] {
+  return sizeOf(`${opening.runDir}/tmux.conf`) ? [opening] : [opening, sharedServer(opening)];
+}
+
 /** Finds a pane by the script that it was started with: a name or a pid could be another's by now. */
 export async function findPane(
   opening: Opening,
@@ -54,7 +60,7 @@ export async function findPane(
 ): Promise<FoundPane | undefined> {
   if (!opening.id) return undefined;
   const format = "#{pane_id} #{pane_tty} #{pane_pipe} #{pane_start_command}";
-  for (const place of [opening, sharedServer(opening)]) {
+  for (const place of serversFor(opening)) {
     if (!await (repair ? serverIsUp(place, signal) : serverListens(place))) continue;
     const tmux = tmuxCommand(place, program ?? findTmux());
     const rows = await runTmux(tmux, [["list-panes", "-aF", format]], signal).catch(async (error) =>
@@ -71,13 +77,25 @@ export async function findPane(
   return undefined;
 }
 
-/** Hangs a terminal up. A tmux that is gone, stopped or missing is passed over. */
-export async function closePane(opening: Opening): Promise<void> {
-  await within(CLOSE_PATIENCE_MS, async (signal) => {
+/** Whether anything reads a terminal's pane. It throws if the server's socket is out of reach. */
+export async function isPiped(opening: Opening, signal: AbortSignal): Promise<boolean> {
+  const pane = await findPane(opening, { signal });
+  if (pane) return pane.isPiped;
+  await connectTo(serversFor(opening).at(-1)!).then(
+    (connection) => connection.close(),
+    (error) => error instanceof Deno.errors.ConnectionRefused || Promise.reject(error),
+  );
+  return false;
+}
+
+/** Hangs a terminal up, and says whether it did. A tmux that is stopped or missing is passed over. */
+export async function closePane(opening: Opening): Promise<boolean> {
+  return await within(CLOSE_PATIENCE_MS, async (signal) => {
     const pane = await findPane(opening, { signal });
     // Abbreviated, because version 0.1.0 has the full name aliased to a refusal.
     if (pane) await runTmux(pane.tmux, [["kill-sess", "-t", pane.target]], signal);
-  }).catch(() => {});
+    return pane !== undefined;
+  }).catch(() => false) ?? false;
 }
 
 /** Runs a command on the pane of a terminal's own server. */

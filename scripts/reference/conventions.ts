@@ -51,7 +51,8 @@ const KEYS: Record<keyof Reply, string> = {
   results: "One reply for each terminal of a wait on several.",
   notes: "Notes that were left on the terminal.",
   for_human: "The command with which a person attaches, from any shell of this user's.",
-  survivors: "The `pid` and `name` of each process that `kill` could not end.",
+  survivors:
+    "The `pid` and `name` of each daemon that was left running, and of each process that `kill` could not end.",
   data: "What only one command has to say, such as `doctor`.",
   next: 'Commands to go on with. They run as printed, but for the placeholder in `run N "..."`.',
   error: "Its `code`, `message` and `hint`. From `run` or `send`, the message says whether the " +
@@ -110,6 +111,7 @@ const ENVIRONMENT = {
     "`$XDG_STATE_HOME/pairmux-ts`, else `~/.local/state/pairmux-ts`, else a private folder in " +
     "the temp dir. Each state dir and socket has terminals and channels of its own.",
   PAIRMUX_SOCKET: "The default for `--socket`. Only the set called `default` has projects.",
+  PAIRMUX_PROCESS_TABLE: "`ps` or `none`, to do without `/proc` as on a system that has none.",
   PAIRMUX_TMUX: "The tmux to run, in place of the one on `PATH`.",
   PAIRMUX_TERMINAL:
     "Set inside a terminal, to its name. The state dir and socket are set there too.",

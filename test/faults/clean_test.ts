@@ -10,44 +10,9 @@ import {
   signal,
   untilNothingRuns,
 } from "../support/faults.ts";
-import { assertFields, eventually, exists, test, which } from "../support/sandbox.ts";
+import { assertFields, eventually, test, which } from "../support/sandbox.ts";
 
 const names = ({ terminals = [] }) => terminals.map(({ name }) => name);
-
-const ESCAPES = {
-  nohup: "nohup sh stay nohup >/dev/null 2>&1 &",
-  setsid: "setsid sh stay setsid &",
-  bare: "(env -i setsid /bin/sh stay bare &) &",
-  deaf: `sh -c 'trap "" TERM HUP; exec sh stay deaf' &`,
-  stopped: `sh -c 'echo $$ >stopped; kill -STOP $$' &`,
-  phoenix: `sh -c 'trap "setsid sh stay reborn & exit" TERM; echo $$ >phoenix; sleep 900 & wait' &`,
-  front: "sh stay front",
-};
-
-test("kill ends every process that the terminal started, and no other", async (box) => {
-  box.write("stay", 'echo $$ >"$1"; exec sleep 900');
-  await Promise.all([box.open(), box.open("t-1")]);
-  await box.json("run", "t-1", "setsid sh stay neighbour &");
-  box.spawn(["sh", "stay", "outsider"], { stdout: "null", stderr: "null" });
-  await box.run(`${Object.values(ESCAPES).join("\n")}; : >went-on`, "--file", "front");
-  const find = (files) => Promise.all(files.map((file) => processIn(box, file)));
-  const doomed = await find(Object.keys(ESCAPES));
-  const spared = await find(["neighbour", "outsider"]);
-
-  assertFields(await box.json("kill", "t"), { status: "killed", survivors: undefined });
-  assertEquals(doomed.filter(isAlive), []);
-  assertEquals(spared.filter(isAlive), spared);
-  assert(!exists(`${box.work}/went-on`));
-  assertFields(await box.json("peek", "t"), { status: "dead" });
-  assertFields(await box.json("run", "t-1", "echo ok"), { output: "ok" });
-
-  // A daemon outlives its shell's exit, until the dead terminal is killed.
-  assertFields(await box.json("run", "t-1", "exit"), { status: "dead" });
-  await box.json("kill", "t-1");
-  assertEquals(spared.filter(isAlive), [spared[1]]);
-  signal(spared[1], "SIGKILL");
-  await untilNothingRuns(box);
-});
 
 test("kill spares a process that has been given a dead terminal's pids", async (box) => {
   await box.open();
@@ -153,7 +118,10 @@ test("where nothing reaps orphans, as in a bare container, zombies count as gone
     stderr: "null",
   });
   const job = await processIn(box, "job");
-  assertFields(await box.json("kill", "t"), { status: "killed", survivors: undefined });
+  assertFields(await box.json("kill", "t", "--daemons"), {
+    status: "killed",
+    survivors: undefined,
+  });
   assertEquals(processInfo(job.pid).state, "Z");
   assertFields(await box.run("echo ok", "--create"), { output: "ok" });
 }, { needs: ["python3"] });

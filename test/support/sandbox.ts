@@ -3,6 +3,7 @@ import { dirname } from "@std/path/dirname";
 import { fromFileUrl } from "@std/path/from-file-url";
 import { bareName, keyIn } from "../../lib/client/connect/terminal_key.ts";
 import { retryUntil } from "../../lib/mod.ts";
+import { hasProc } from "../../lib/system/processes.ts";
 import { listFolder } from "../../lib/system/files.ts";
 
 export const ROOT = dirname(dirname(dirname(fromFileUrl(import.meta.url))));
@@ -14,6 +15,12 @@ const DENO_DIR = Deno.env.get("DENO_DIR") ??
   JSON.parse(
     text(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
   ).denoDir;
+
+/** Set for a whole run, to test on another process table than the best one. */
+const TABLE = Deno.env.get("PAIRMUX_PROCESS_TABLE");
+
+/** Options for a test of something that only Linux's /proc can tell. */
+export const NEEDS_PROC = { ignore: !hasProc() };
 
 /** No call in a test may take this long. It is a guard against hangs, not a measure of speed. */
 const HANG_MS = 60_000;
@@ -49,6 +56,7 @@ export class Sandbox {
     LANG: "C.UTF-8",
     PAIRMUX_STATE_DIR: this.state,
     DENO_DIR,
+    ...TABLE && { PAIRMUX_PROCESS_TABLE: TABLE },
     ...Deno.env.has("PAIRMUX_TMUX") && { PAIRMUX_TMUX: Deno.env.get("PAIRMUX_TMUX") },
   };
   #children = new Set();
@@ -182,7 +190,7 @@ export class Sandbox {
       await child.status;
     }
     for (const { name } of exists(this.state) ? Deno.readDirSync(this.state) : []) {
-      await this.cli("--socket", name, "kill", "--all", "--everywhere");
+      await this.cli("--socket", name, "kill", "--all", "--daemons", "--everywhere");
     }
     await eventually(() => (Deno.removeSync(this.dir, { recursive: true }), true));
   }

@@ -1,11 +1,11 @@
 import { variable } from "../../system/environment.ts";
 import { badArgs, messageOf, PairmuxError } from "../../system/errors.ts";
 import { attempt, makeFolder, unlessMissing, userPath } from "../../system/files.ts";
-import { byteLength } from "../../system/text.ts";
+import { byteLength, fingerprint } from "../../system/text.ts";
 import { isAbsolute } from "../../vendor/path.js";
 import { Names } from "./names.ts";
 import { currentPlace, isCommonGround } from "./project.ts";
-import { bareName, fingerprint, NAME, NAME_RULE, namesTerminal } from "./terminal_key.ts";
+import { bareName, NAME, NAME_RULE, namesTerminal } from "./terminal_key.ts";
 import type { Caller } from "./viewpoint.ts";
 
 export const DEFAULT_SOCKET = "default";

@@ -15,10 +15,13 @@ import { attempt } from "../../system/files.ts";
 import { signalProcess } from "../../system/processes.ts";
 import { Changes } from "../../system/time.ts";
 import type { Home } from "./home.ts";
+import { recorderLives } from "./liveness.ts";
 import { asDead, hasRecorder, requireState, storedState } from "./stored_state.ts";
 
 /** How long a call that never blocks gives a recorder, before it goes by the files. */
 export const PATIENCE_MS = 800;
+/** Time enough for a recorder that was killed to be started again. */
+const RESTART_MS = 1000;
 const RETRY_MS = { first: 1, last: 200 };
 
 interface RequestOptions {
@@ -49,6 +52,7 @@ export class Link {
   #closed = false;
   #subscription: Subscription | undefined;
   #lastId = 0;
+  #seenAliveAt = 0;
   #unsent: Promise<void> | undefined;
   readonly #unanswered = new Map<number, Request>();
   readonly #answers = new Map<number, Message>();
@@ -135,7 +139,7 @@ export class Link {
         if (!this.#closed && !this.dead) this.#readFile();
         pause = RETRY_MS.first;
       } catch (error) {
-        this.#onRefused(error);
+        await this.#onRefused(error);
         if (this.dead || this.#closed) break;
         await this.changes.next(undefined, pause = Math.min(2 * pause, RETRY_MS.last));
       }
@@ -165,12 +169,13 @@ export class Link {
     this.#wire = undefined;
   }
 
-  #onRefused(error: unknown): void {
-    this.trouble = messageOf(error);
-    const denied = error instanceof Deno.errors.PermissionDenied;
+  async #onRefused(error: unknown): Promise<void> {
     // The file is read second. Otherwise a recorder could write its final state and exit between
     // the two, and be taken for one that crashed.
-    const alive = denied || hasRecorder(this.state);
+    const lives = await recorderLives(this.folder, this.state);
+    if (lives) this.#seenAliveAt = Date.now();
+    const alive = lives ?? Date.now() - this.#seenAliveAt < RESTART_MS;
+    this.trouble = messageOf(error);
     this.#readFile();
     if (!alive) this.state = asDead(this.state);
     else if (this.state.phase !== "starting" && !(error instanceof Deno.errors.ConnectionRefused)) {
@@ -184,7 +189,7 @@ export class Link {
       if (stored.phase === "dead" || stored.end.offset >= this.state.end.offset) {
         this.state = stored;
       }
-    } else if (stored || !hasRecorder(this.state)) this.state = asDead(this.state);
+    } else if (stored) this.state = asDead(this.state);
     this.updates++;
     this.changes.notify();
   }

@@ -61,6 +61,7 @@ export function requireState(home: Home, name: string): Stored {
   return state;
 }
 
+/** The quick proof, by pid. Without it, only `recorderLives` or a `Link` can tell. */
 export function hasRecorder({ processes }: TerminalState): boolean {
   return isAlive(processes.recorder) || isAlive(processes.supervisor);
 }

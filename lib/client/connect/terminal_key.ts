@@ -2,7 +2,7 @@
  * A key names a terminal's folder. It is `NAME@TAG`, where the tag stands for a project. In a flat
  * set, and for a terminal of format 1, it is the name alone. An address is how a user writes a key.
  */
-import { checksum, encode } from "../../system/text.ts";
+import { fingerprint } from "../../system/text.ts";
 
 /** Written without the `i` flag, whose first use would cost every call 0.3 ms. */
 export const NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
@@ -42,10 +42,4 @@ export function addressOfKey(key: string): string {
 
 export function keyOfAddress(address: string): string {
   return address.endsWith(UNTAGGED) ? bareName(address) : address;
-}
-
-/** 52 bits that stand for a text. */
-export function fingerprint(text: string): number {
-  const bytes = encode(text);
-  return (checksum(bytes) >>> 12) * 2 ** 32 + checksum(bytes.reverse(), 0x9e3779b9);
 }

@@ -1,7 +1,7 @@
 import { attempt } from "../../system/files.ts";
 import { lockFile } from "../../system/lock.ts";
+import { fingerprint } from "../../system/text.ts";
 import type { Home } from "../connect/home.ts";
-import { fingerprint } from "../connect/terminal_key.ts";
 
 /** Does some work while nobody else can open a terminal of this name. */
 export async function withNameLock<T>(

@@ -1,4 +1,5 @@
 /** The files in a terminal's run dir, from which tmux starts its pane and its recorder. */
+import { markerFor } from "../../protocol/members.ts";
 import type { RecorderSpec } from "../../protocol/messages.ts";
 import drain from "../../shell/drain.sh" with { type: "text" };
 import launch from "../../shell/launch.sh" with { type: "text" };
@@ -9,12 +10,12 @@ import supervise from "../../shell/supervise.sh" with { type: "text" };
 import { toBytes } from "../../system/byte_strings.ts";
 import { variable } from "../../system/environment.ts";
 import { makeFolder, PRIVATE_FILE } from "../../system/files.ts";
+import { TABLE_VARIABLE } from "../../system/processes.ts";
 import { selfCommand } from "../../system/self.ts";
 import { holdFile, tmuxVariable } from "../../tmux/channel_server.ts";
 import { SERVER_MARKER, SERVER_VARIABLES } from "../../tmux/client.ts";
 import { sharedServer } from "../../tmux/pane.ts";
 import configuration from "../../tmux/terminal.conf" with { type: "text" };
-import { markerFor } from "./members.ts";
 
 /** What Deno needs to find its cache. */
 const RECORDER_VARIABLES = ["HOME", "DENO_DIR", "XDG_CACHE_HOME", "NPM_CONFIG_REGISTRY"];
@@ -97,7 +98,7 @@ function execWithOddNames(command: string[], variables: [name: string, value: st
 }
 
 function superviseScript(spec: RecorderSpec): string {
-  const variables = RECORDER_VARIABLES.flatMap((name): [string, string][] => {
+  const variables = [...RECORDER_VARIABLES, TABLE_VARIABLE].flatMap((name): [string, string][] => {
     const value = variable(name);
     return value === undefined ? [] : [[name, value]];
   });

@@ -4,7 +4,7 @@ import { chooseShell } from "../../shell/choose.ts";
 import { badArgs, type PairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
 import type { Link } from "../connect/link.ts";
-import { fingerprint } from "../connect/terminal_key.ts";
+import { fingerprint } from "../../system/text.ts";
 import { isSet, secretsOf, terminalEnvironment, variableNames } from "./environment.ts";
 import { parentsMasking, unstoredOf } from "./masking.ts";
 import { type OpenOptions, workingDirectory } from "./open.ts";

@@ -1,70 +1,92 @@
+import { endProcesses } from "../../protocol/end_processes.ts";
+import type { Ended, Survivor } from "../../protocol/messages.ts";
 import type { TerminalState } from "../../protocol/state.ts";
-import { isAlive, type ProcessInfo, signalProcess } from "../../system/processes.ts";
+import { isAlive, isInOurNamespace, processTable, signalProcess } from "../../system/processes.ts";
 import { poll, within } from "../../system/time.ts";
 import { closePane } from "../../tmux/pane.ts";
 import type { Home } from "../connect/home.ts";
-import { membersOf } from "./members.ts";
-import { hasRecorder } from "../connect/stored_state.ts";
+import { Link, PATIENCE_MS } from "../connect/link.ts";
+import { recorderLives } from "../connect/liveness.ts";
+import { hasRecorder, storedState } from "../connect/stored_state.ts";
 
-const TERM_GRACE_MS = 2000;
-const HANGUP_GRACE_MS = 300;
-const KILL_GRACE_MS = 1000;
+const EXIT_GRACE_MS = 300;
+const HANGUP_GRACE_MS = 1000;
+/** Longer than a recorder gives the processes to end. */
+const RECORDER_PATIENCE_MS = 6000;
 
-/** Ends terminals and every process that they started. Returns the processes that survived. */
-export async function terminate(home: Home, states: TerminalState[]): Promise<ProcessInfo[]> {
-  const terminals = states.map((state) => ({ folder: home.terminalFolder(state.name), state }));
-  const panes = states.map(({ processes }) => processes.pane).filter(isAlive);
-  const shells = states.flatMap(({ processes }) => processes.shell ?? []).filter(isAlive);
-  const panesAndShells = new Set([...panes, ...shells].map(({ pid }) => pid));
-  const signalled = new Map<number, ProcessInfo>();
-  const nonMembers = new Set<string>();
+export interface Termination {
+  survivors: Survivor[];
+  /** The terminals that may have left processes which nobody could look for. */
+  unseen: string[];
+}
 
-  /** Signals each member once, also those born meanwhile, until none is left or time is up. */
-  const sweep = (signal: Deno.Signal, graceMs: number, spared: Set<number>): Promise<unknown> => {
-    const sentTo = new Set<number>();
-    return within(graceMs, (deadline) =>
-      poll(() => {
-        // A member that was known only by its parent is still one when that parent has gone.
-        const remembered = [...signalled.values()].filter(isAlive);
-        if (remembered.some(({ pid }) => sentTo.has(pid)) && signal !== "SIGKILL") return false;
-        const left = [...remembered, ...membersOf(terminals, nonMembers)].filter(({ pid }) =>
-          !spared.has(pid)
-        );
-        for (const process of left.filter(({ pid }) => !sentTo.has(pid))) {
-          sentTo.add(process.pid);
-          signalled.set(process.pid, process);
-          if (signalProcess(process, signal)) signalProcess(process, "SIGCONT");
-        }
-        return left.length === 0;
-      }, { signal: deadline }));
+/** Ends terminals, with their sessions and descendants. Their daemons are only named, by default. */
+export async function terminate(
+  home: Home,
+  states: TerminalState[],
+  { daemons }: { daemons?: boolean } = {},
+): Promise<Termination> {
+  const near = states.filter((state) => isAlive(state.processes.pane) || hasRecorder(state));
+  const far = states.filter((state) => state.phase !== "dead" && !near.includes(state));
+  const endings = Promise.all(far.map((state) => endFromAfar(home, state, daemons)));
+  const endHere = async (states: TerminalState[]): Promise<Survivor[]> => {
+    const terminals = states.map((state) => ({ folder: home.terminalFolder(state.name), state }));
+    return terminals.length > 0 ? await endProcesses(terminals, { daemons }) : [];
   };
+  const survivors = await endHere(states.filter((state) => !far.includes(state)));
+  await closeNear(near);
 
-  // Done first. Otherwise the pane's wrapper would report the kill as the shell's own exit code,
-  // and the shell would start its next command as soon as this one died.
-  for (const pane of panes) signalProcess(pane, "SIGTERM");
-  for (const shell of shells) signalProcess(shell, "SIGSTOP");
-  await sweep("SIGTERM", TERM_GRACE_MS, panesAndShells);
-  const wrappers = new Set(panes.map(({ pid }) => pid));
-  await sweep("SIGHUP", HANGUP_GRACE_MS, wrappers);
-  await sweep("SIGKILL", KILL_GRACE_MS, wrappers);
-  await closePanes(states.filter(hasRecorder));
-  for (const pane of panes) signalProcess(pane, "SIGKILL");
-  return [...signalled.values()].filter(isAlive);
+  const outcomes = await endings;
+  const answers = outcomes.map((outcome) => typeof outcome === "object" ? outcome : undefined);
+  survivors.push(...answers.flatMap((answer) => answer?.survivors ?? []));
+  survivors.push(...await endHere(far.filter((_, index) => !answers[index])));
+  const unseen = states.filter((state) => {
+    const outcome = outcomes[far.indexOf(state)];
+    if (typeof outcome === "object") return outcome.unseen;
+    const canLook = processTable().name !== "none" && isInOurNamespace(state.processes.pane);
+    return outcome === "hung-up" || daemons && !canLook;
+  });
+  return { survivors, unseen: unseen.map(({ name }) => name) };
 }
 
 /** Waits for the recorders to exit, as each does when its pane closes, and kills any that stay. */
-async function closePanes(states: TerminalState[]): Promise<void> {
+async function closeNear(states: TerminalState[]): Promise<void> {
   const gone = (ms: number): Promise<unknown> =>
     within(ms, (signal) => poll(() => !states.some(hasRecorder), { signal }));
   for (const { processes } of states) signalProcess(processes.recorder, "SIGCONT");
-  if (await gone(states.every(({ processes }) => processes.pane.started) ? HANGUP_GRACE_MS : 0)) {
-    return;
+  if (!await gone(EXIT_GRACE_MS)) {
+    await Promise.all(states.filter(hasRecorder).map(closePane));
+    if (!await gone(HANGUP_GRACE_MS)) {
+      for (const { processes } of states) {
+        signalProcess(processes.supervisor, "SIGKILL");
+        signalProcess(processes.recorder, "SIGKILL");
+      }
+      await gone(EXIT_GRACE_MS);
+    }
   }
-  await Promise.all(states.filter(hasRecorder).map(closePane));
-  if (await gone(KILL_GRACE_MS)) return;
-  for (const { processes } of states) {
-    signalProcess(processes.supervisor, "SIGKILL");
-    signalProcess(processes.recorder, "SIGKILL");
-  }
-  await gone(HANGUP_GRACE_MS);
+  for (const { processes } of states) signalProcess(processes.pane, "SIGKILL");
+}
+
+/**
+ * Ends a terminal whose pids prove nothing here. Its recorder does the work. If there is none, or
+ * it is too old to know how, the terminal is hung up.
+ */
+async function endFromAfar(
+  home: Home,
+  state: TerminalState,
+  daemons: boolean | undefined,
+): Promise<Ended | "hung-up" | "not-found"> {
+  // The protocol is hidden from the link, which would refuse a newer one.
+  const link = new Link(home, state.name, { ...state, protocol: 0 });
+  const ask = async (): Promise<Ended | undefined> => {
+    const isHeard = await link.request("state", {}, { patienceMs: 3 * PATIENCE_MS }) !== undefined;
+    if (!isHeard) return undefined;
+    return await link.request("end", { daemons }, { patienceMs: RECORDER_PATIENCE_MS });
+  };
+  const ended = await ask().catch(() => undefined).finally(() => link.close());
+  const outcome = ended ?? (await closePane(state) ? "hung-up" : "not-found");
+  const hasGone = async (): Promise<boolean> =>
+    storedState(home, state.name)?.id !== state.id || !await recorderLives(link.folder, state);
+  await within(HANGUP_GRACE_MS, (signal) => poll(hasGone, { signal }));
+  return outcome;
 }

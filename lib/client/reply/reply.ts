@@ -100,7 +100,7 @@ interface Fields<Hint> {
   results?: Fields<Hint>[];
   notes?: string[];
   for_human?: string;
-  /** Processes that `kill` could not end. */
+  /** Daemons that were left running, and processes that `kill` could not end. */
   survivors?: { pid: number; name: string }[];
   /** What only one command has to say, such as `help` and `doctor`. */
   data?: unknown;

@@ -1,5 +1,5 @@
 import type { Prompt } from "../../protocol/state.ts";
-import { hasBackgroundJob } from "../lifecycle/members.ts";
+import { hasBackgroundJob } from "../../protocol/members.ts";
 import type { Check } from "./check.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
 

@@ -128,6 +128,7 @@ export const FLAGS = {
 
   // The rest.
   everywhere: { kind: "switch", help: "In every project, not just this one" },
+  daemons: { kind: "switch", help: "End its detached daemons too, which others may be using" },
   tree: { kind: "switch", help: "Show terminals under those that opened them" },
   olderThan: { kind: "duration", value: "DURATION", help: "Only those inactive for this long" },
   dryRun: { kind: "switch", help: "Say what would be done, and do nothing" },

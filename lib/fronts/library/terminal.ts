@@ -102,8 +102,11 @@ export class Terminal implements AsyncDisposable {
     return call(note, { ...options, ...this.#target, message });
   }
 
-  /** Ends the terminal and every process that it started. Once begun, it is not cancelled. */
-  kill(options: Cancellable = {}): Promise<Reply> {
+  /**
+   * Ends the terminal and its processes, and with `daemons` those that have detached themselves.
+   * Once begun, it is not cancelled.
+   */
+  kill(options: Cancellable & { daemons?: boolean } = {}): Promise<Reply> {
     return call(kill, { ...options, ...this.home, terminals: this.address });
   }
 
