@@ -17,7 +17,7 @@ export const record = {
   name: "peek",
   summary: "Look at a terminal without blocking or changing it",
   details:
-    "It shows the last 60 lines, the unfinished one included, from at most the last 64 KiB. " +
+    "It shows the last 60 lines, the unfinished one included, from at most the last 16 KiB. " +
     "--screen shows what a person would see, which is the way to read a full-screen program.",
   operands: ["terminal"],
   required: 1,

@@ -10,4 +10,7 @@ export const MAX_UNREAD_NOTES = 64;
 export const MAX_REDACTED_BYTES = 16 * KIB;
 export const MIN_JOURNAL_BYTES = 64 * KIB;
 export const DEFAULT_JOURNAL_BYTES = 2 * GIB;
-export const DEFAULT_INLINE_BYTES = 64 * KIB;
+/** Agents' clients cut a larger reply, and its hints with it. */
+export const DEFAULT_INLINE_BYTES = 16 * KIB;
+/** For `--raw` with `--head` or `--tail`, whose reader is a program. */
+export const DEFAULT_RAW_BYTES = 64 * KIB;

@@ -69,7 +69,7 @@ test("a line of 50 MB gives a bounded reply, and log has all of it", async (box)
   const t = await openShell(box, "bash");
   const reply = await t.run("head -c 50000000 /dev/zero | tr '\\0' x", { timeout: "2m" });
   assertFields(reply, { status: "done", exit_code: 0 });
-  assert(reply.output.length < 70_000);
+  assert(reply.output.length <= 16 << 10);
   const whole = await box.shell("pairmux log t --cmd 1 --raw | tr -cd x | wc -c");
   assertEquals(whole.stdout.trim(), "50000000");
 });

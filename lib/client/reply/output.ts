@@ -1,7 +1,7 @@
 /** The output-bearing parts of a reply. */
 import type { Command } from "../../journal/command_index.ts";
 import type { Call } from "../../system/errors.ts";
-import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
+import { DEFAULT_INLINE_BYTES, DEFAULT_RAW_BYTES } from "../../system/limits.ts";
 import { type Bounds, excerpt } from "../read/excerpt.ts";
 import { joinedBlocks } from "../read/long_lines.ts";
 import { lostIn } from "../read/lost.ts";
@@ -29,7 +29,8 @@ export function boundsFor(
   return {
     head: limits.head ?? defaults.head ?? 0,
     tail: limits.tail ?? defaults.tail ?? 0,
-    maxBytes: limits.maxBytes ?? defaults.maxBytes ?? DEFAULT_INLINE_BYTES,
+    maxBytes: limits.maxBytes ?? defaults.maxBytes ??
+      (defaults.complete ? DEFAULT_RAW_BYTES : DEFAULT_INLINE_BYTES),
   };
 }
 

@@ -81,7 +81,7 @@ test("a selection that a bound cuts can be paged through whole", async (box) => 
 test("bare log and peek read only the end of a large journal", async (box) => {
   await box.open();
   await box.run("seq -f '%020000g' 300");
-  for (const [command, most] of [["log", 4 << 20], ["peek", 64 << 10]]) {
+  for (const [command, most] of [["log", 4 << 20], ["peek", 16 << 10]]) {
     const { output, truncated } = await box.json(command, "t");
     assert(output.length <= most && output.length > most - 20002 && output.endsWith("300"));
     assert(truncated.omitted_bytes > 300 * 20000 - most);

@@ -15,7 +15,7 @@ async function pages(mcp, input) {
   const replies = [await mcp.call("log", { terminal, ...input })];
   while (replies.at(-1).next) replies.push(await mcp.follow(replies.at(-1).next[0]));
   for (const reply of replies) {
-    assert(reply.ok && sizeOf(reply.output ?? reply.commands) <= 64 * KIB + 1);
+    assert(reply.ok && sizeOf(reply.output ?? reply.commands) <= 16 * KIB + 1);
   }
   assert(replies.length > 1);
   return replies;
@@ -75,7 +75,7 @@ test("a giant line is cut in every result, and can be read whole in pages", asyn
     const size = sizeOf(await mcp.call(tool, { terminal, ...input }));
     assert(size < 80 * KIB, `${size} bytes from ${tool} ${Object.keys(input)}`);
   }
-  assert(sizeOf(await mcp.call("ls")) < 64 * KIB);
+  assert(sizeOf(await mcp.call("ls")) < 16 * KIB);
   assert((await pages(mcp, { cmd: 1 })).map(({ output }) => output).join("") === line);
 });
 
@@ -96,7 +96,7 @@ Deno.test("a list of terminals that is too long loses the oldest dead ones, and 
     last_activity: new Date(index * 1000).toISOString(),
   }));
   const cut = withBoundedList({ status: "ok", terminals });
-  assert(sizeOf(cut.terminals) <= 64 * KIB + 1);
+  assert(sizeOf(cut.terminals) <= 16 * KIB + 1);
   assertFields(cut.truncated, { omitted_lines: 2000 - cut.terminals.length });
   assertEquals(cut.terminals, [terminals[0], ...terminals.slice(1 - cut.terminals.length)]);
 });
