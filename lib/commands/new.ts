@@ -1,6 +1,7 @@
 import type { ArgsOf, CommandRecord } from "./flags/record.ts";
 import { OPEN_FLAGS } from "./flags/table.ts";
 import type { TerminalState } from "../protocol/state.ts";
+import { reportShown } from "../client/reply/shown.ts";
 import type { Context } from "../client/reply/context.ts";
 import { boundsFor, outputOf, PROGRESS_LINES } from "../client/reply/output.ts";
 import type { Draft } from "../client/reply/reply.ts";
@@ -58,6 +59,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
       return { status: "created", ...draft, next: [next] };
     }
     if (state.prompt) link.tell("report", { prompt: state.question?.id });
+    reportShown(link, state, { prompt: state.prompt });
     return {
       status: state.prompt ? "awaiting-input" : "timeout",
       ...draft,

@@ -1,5 +1,6 @@
 import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
 import { lastExitCode, statusOf } from "../protocol/state.ts";
+import { reportShown } from "../client/reply/shown.ts";
 import type { Context } from "../client/reply/context.ts";
 import { boundsFor, type Output, outputOf } from "../client/reply/output.ts";
 import type { Draft } from "../client/reply/reply.ts";
@@ -39,6 +40,7 @@ export function operate(args: Args, context: Context): Promise<Draft> {
       ? await screenOf(link, args, context)
       : undefined;
     const { state } = link;
+    reportShown(link, state, { status: statusOf(state), prompt: state.prompt });
     return withView(link, (view) => {
       const span = args.since ? spanAfter(resolveSince(args.since, view), view) : view.all;
       const bounds = boundsFor(args, {
@@ -52,6 +54,7 @@ export function operate(args: Args, context: Context): Promise<Draft> {
         mode: state.mode,
         exit_code: lastExitCode(state),
         ...screen ?? outputOf(view, span, { bounds, getFull }),
+        nested_ended: state.endedShell,
         cmd: state.running.at(-1)?.id,
         cursor: formatCursor(cursorAt(state, { offset: view.settled.offset })),
         notes: peekNotes(link.folder, state),

@@ -7,6 +7,7 @@ import type { Draft, Reopened } from "../client/reply/reply.ts";
 import { Link } from "../client/connect/link.ts";
 import { awaitReply } from "../client/wait/await_reply.ts";
 import { deliver, withDelivery } from "../client/wait/deliver.ts";
+import { inNestedShell } from "../client/wait/refusal.ts";
 import { conditionsIn } from "../client/wait/conditions.ts";
 import { TerminalWait } from "../client/wait/terminal_wait.ts";
 
@@ -37,6 +38,7 @@ type Args = ArgsOf<typeof record>;
 export async function operate(args: Args, context: Context): Promise<Draft> {
   let link: Link | undefined;
   let reopened: Reopened | undefined;
+  let replaced: Draft["replaced"];
   let delivered = false;
   try {
     const command = commandText(args);
@@ -58,7 +60,17 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
     link = await connect();
     if (args.replace) {
       const { interrupt } = await import("../client/lifecycle/interrupt.ts");
-      await interrupt(link, { nested, deadline: wait.deadline, signal: context.signal });
+      const { running } = await link.refresh({ signal: context.signal, subscribe: "state" });
+      // Ending it would bring the command back to this machine.
+      if (!nested && running.some(({ isShell }) => isShell)) {
+        throw inNestedShell(link, { command, replace: true });
+      }
+      const stopped = await interrupt(link, {
+        nested,
+        deadline: wait.deadline,
+        signal: context.signal,
+      });
+      replaced = stopped && { cmd: stopped.id, text: stopped.text };
       if (link.dead) link = await connect();
     }
     const target = link;
@@ -67,7 +79,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
       const id = await deliver(target, ["run", { command, nested, held: readyBefore }], wait);
       delivered = true;
       const draft = await awaitReply(wait, [TerminalWait.ofCommand(wait, { link: target, id })]);
-      return Object.assign(draft, { reopened });
+      return Object.assign(draft, { reopened, replaced });
     });
   } catch (error) {
     throw withDelivery(error, delivered, context.signal);

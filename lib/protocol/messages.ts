@@ -50,6 +50,13 @@ export interface Ended {
   unseen: boolean;
 }
 
+/** What a reply has shown its caller: which commands run, and which of them asks for input. */
+export interface Shown {
+  asking?: number;
+  running: number[];
+  lastCommand: number;
+}
+
 /** Each operation's request and result. */
 export interface Operations {
   /** Takes fresh evidence of a prompt before it answers. */
@@ -60,7 +67,7 @@ export interface Operations {
   resize: [Size, null];
   note: [{ text: string }, null];
   /** Records what a reply has reported, so that no later wait reports it again. */
-  report: [Partial<TerminalState["reported"]>, null];
+  report: [Partial<TerminalState["reported"]> & { shown?: Shown }, null];
   /** What no file may hold: for a child to inherit, and for `--create` to compare. */
   unstored: [Record<never, never>, Pick<RecorderSpec, "secrets" | "envSums">];
   /** Ends the terminal's processes, from where their pids mean something. */

@@ -9,6 +9,11 @@ const number: Test = Number.isFinite;
 const optional = (test: Test): Test => (value) => value === undefined || test(value);
 const listOf = (test: Test): Test => (value) => Array.isArray(value) && value.every(test);
 
+const shown: Test = (value) => {
+  const { asking, running, lastCommand } = Object(value);
+  return optional(number)(asking) && listOf(number)(running) && number(lastCommand);
+};
+
 const DELIVERY = { token: text, startBy: number };
 
 const FIELDS: Partial<Record<Operation, Record<string, Test>>> = {
@@ -23,7 +28,12 @@ const FIELDS: Partial<Record<Operation, Record<string, Test>>> = {
   resize: { columns: number, rows: number },
   note: { text },
   end: { daemons: optional((value) => typeof value === "boolean") },
-  report: { command: optional(number), prompt: optional(number), answer: optional(number) },
+  report: {
+    command: optional(number),
+    prompt: optional(number),
+    answer: optional(number),
+    shown: optional(shown),
+  },
 };
 
 export function requireWellFormed(operation: Operation, args: unknown): void {

@@ -24,6 +24,8 @@ export interface RunningCommand extends Command {
   /** The start of its first line. */
   text: string;
   held?: ReadyBefore;
+  /** It has been seen at the prompt of a nested shell. */
+  isShell?: boolean;
 }
 
 /** A stretch of the journal in which output may not have been recorded. */
@@ -131,6 +133,10 @@ export interface TerminalState {
   notes: Note[];
   /** The id of the latest of each that a reply has reported, so that no wait reports it twice. */
   reported: { command: number; prompt: number; note: number; answer: number };
+  /** The commands that callers take to be waiting for input. 0 stands for the rc file. */
+  addressees?: number[];
+  /** The command of a nested shell that has ended, until the next command starts. */
+  endedShell?: string;
   /** The latest question that a program asked. It is open while `prompt` is set. */
   question?: {
     id: number;
@@ -148,6 +154,8 @@ export interface TerminalState {
 
   // The rest is known only to a live recorder.
   prompt?: Prompt;
+  /** That prompt is a nested shell's. */
+  atNestedPrompt?: boolean;
   batch?: Batch;
   /** The user's prompt hooks ran after the last command. Once they are done, their output ends here. */
   hooks?: { end?: Position };

@@ -2,6 +2,7 @@
 import {
   asPairmuxError,
   DELIVERY_ENDINGS,
+  type EndedCommand,
   type ErrorCode,
   type InputDelivery,
   PairmuxError,
@@ -13,18 +14,19 @@ export interface WireError {
   message: string;
   /** An older recorder never sends it. */
   delivery?: InputDelivery;
+  result?: EndedCommand;
 }
 
 export function toWireError(error: unknown): WireError {
-  const { code, message, delivery } = asPairmuxError(error);
-  return { code, message, delivery };
+  const { code, message, delivery, result } = asPairmuxError(error);
+  return { code, message, delivery, result };
 }
 
-export function fromWireError({ code, message, delivery }: WireError): PairmuxError {
+export function fromWireError({ code, message, delivery, result }: WireError): PairmuxError {
   // An older recorder may outlive an upgrade. Were its ending not recognised, the client would add
   // "was not delivered" to an error about input that was.
   delivery ??= (Object.keys(DELIVERY_ENDINGS) as InputDelivery[])
     .find((one) => message.endsWith(DELIVERY_ENDINGS[one]));
   const reason = delivery ? message.slice(0, -DELIVERY_ENDINGS[delivery].length) : message;
-  return new PairmuxError(code, reason, undefined, delivery);
+  return new PairmuxError(code, reason, undefined, delivery, result);
 }

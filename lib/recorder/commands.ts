@@ -55,7 +55,8 @@ export class Commands {
   finish(exitCode: number | undefined, depth: number): void {
     const { state, journal } = this.store;
     while (state.running.length > depth) {
-      state.running.pop();
+      const { isShell, text } = state.running.pop()!;
+      if (isShell) state.endedShell = text;
       state.last = journal.finish(exitCode);
     }
     if (depth === 0) state.phase = "idle";
@@ -66,6 +67,7 @@ export class Commands {
     const command = journal.begin({ text, cwd: state.cwd });
     state.running.push({ ...command, text: summary(text), held });
     state.phase = "running";
+    state.endedShell = undefined;
     return command.id;
   }
 

@@ -5,6 +5,7 @@ import { MAX_UNREAD_NOTES } from "../system/limits.ts";
 import { within } from "../system/time.ts";
 import { runOnPane } from "../tmux/pane.ts";
 import type { Cast } from "./output/cast.ts";
+import type { Addressees } from "./delivery/addressees.ts";
 import type { Dispatcher } from "./delivery/dispatcher.ts";
 import type { Redactor } from "./output/redactor.ts";
 import type { QuestionWatch } from "./questions/question_watch.ts";
@@ -21,6 +22,7 @@ const KEPT_READ_NOTES = 4;
 export interface HandlerParts {
   dispatcher: Dispatcher;
   sender: Sender;
+  addressees: Addressees;
   questions: QuestionWatch;
   redactor: Redactor;
   shaper: Pick<Shaper, "resize">;
@@ -30,7 +32,7 @@ export interface HandlerParts {
 
 /** What the recorder does for each request. */
 export function handlersFor(store: Store, parts: HandlerParts): Handlers {
-  const { dispatcher, sender, questions, redactor, shaper, cast, tty } = parts;
+  const { dispatcher, sender, addressees, questions, redactor, shaper, cast, tty } = parts;
   const { state, spec } = store;
   const tmux = async (command: string, args: string[]): Promise<string> => {
     const output = await within(
@@ -92,6 +94,7 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
       for (const key of ["command", "prompt", "answer"] as const) {
         state.reported[key] = told[key] ?? state.reported[key];
       }
+      if (told.shown) addressees.onShown(told.shown);
       store.save();
       return null;
     },

@@ -6,6 +6,7 @@ import { KIB } from "../system/limits.ts";
 import { signalProcess } from "../system/processes.ts";
 import { abortable, sleep, within } from "../system/time.ts";
 import { Commands } from "./commands.ts";
+import { Addressees } from "./delivery/addressees.ts";
 import { Backlog } from "./delivery/backlog.ts";
 import { CommandSlot } from "./delivery/command_slot.ts";
 import { Dispatcher } from "./delivery/dispatcher.ts";
@@ -39,6 +40,7 @@ export class Recorder {
   readonly #questions: QuestionWatch;
   readonly #slot: CommandSlot;
   readonly #backlog: Backlog;
+  readonly #nested: NestedShell;
   readonly #turns = new Turns();
   readonly #server: Server;
   #exit: { code?: number } | undefined;
@@ -76,6 +78,7 @@ export class Recorder {
     const rehook = new Rehook(store, { shell, shaper, pane });
     const questions = this.#questions = new QuestionWatch({ store, pane, follower }, {
       isWatched: () => this.#server.hasSubscribers || state.phase === "starting",
+      onPrompt: (prompt, foreground) => this.#nested.onPrompt(prompt, foreground),
       rehook: (foreground, modes) => rehook.attempt(foreground, modes),
     });
 
@@ -84,11 +87,38 @@ export class Recorder {
     const backlog = this.#backlog = new Backlog(store, { shell, pane, questions });
     const turns = this.#turns;
     const own = new OwnShell(store, { shell, shaper, pane, slot, commands, questions, redactor });
-    const nested = new NestedShell(store, { shell, shaper, pane, commands, questions, redactor });
+    const addressees = new Addressees(state);
+    const nested = this.#nested = new NestedShell(store, {
+      shell,
+      shaper,
+      pane,
+      commands,
+      questions,
+      redactor,
+      addressees,
+    });
     const dispatcher = new Dispatcher(store, { own, nested, questions, backlog, turns });
-    const sender = new Sender(store, { follower, pane, questions, backlog, turns, redactor });
+    const sender = new Sender(store, {
+      follower,
+      pane,
+      questions,
+      backlog,
+      turns,
+      redactor,
+      addressees,
+      slot,
+    });
     this.#server = new Server(`${spec.runDir}/socket`, {
-      handlers: handlersFor(store, { dispatcher, sender, questions, redactor, shaper, cast, tty }),
+      handlers: handlersFor(store, {
+        dispatcher,
+        sender,
+        addressees,
+        questions,
+        redactor,
+        shaper,
+        cast,
+        tty,
+      }),
       snapshot: () => this.#snapshot(),
       onSubscribe: () => questions.resume(),
     });
@@ -165,6 +195,7 @@ export class Recorder {
     return {
       ...state,
       prompt: mayAsk ? this.#questions.current : undefined,
+      atNestedPrompt: this.#nested.isAtPrompt || undefined,
       batch: batch && { ...batch },
       continuing: place.name === "prompt" && place.line === "continuing" || undefined,
       pending: pending || undefined,

@@ -23,12 +23,18 @@ const SPELLINGS = Array.from({ length: 256 }, (_, byte) => {
  * The lines that run a command in a shell that can't read our files. They spell it in plain ASCII
  * into a variable, which no tty or line editor alters, and then evaluate that.
  */
-export function nestedLines(command: string, { nonce, serial }: {
+export function nestedLines(command: string, { nonce, serial, outerLevels }: {
   nonce: string;
   serial: number;
+  /** The nested shells that are running a command, and so are not the one that is meant. */
+  outerLevels: readonly string[];
 }): string {
-  const script = `_pm_far='\\033]7771;${nonce};' _pm_far_serial=${serial}\n` +
-    sentinel.replace(/^ *(#.*\n)?/gm, "") + `eval ${quote(asOperand(command))}; _pm_far_end "$?"`;
+  // Should the far shell end first, the shell around it reads these lines, and must not run them.
+  const outer = [`${nonce}:*`, ...outerLevels.map((level) => `*:${level}`)].join("|");
+  const script = `case \${_pm_nonce-}:\${_pm_level-} in ${outer}) ;; *)\n` +
+    `_pm_far='\\033]7771;${nonce};' _pm_far_serial=${serial}\n` +
+    sentinel.replace(/^ *(#.*\n)?/gm, "") +
+    `eval ${quote(asOperand(command))}; _pm_far_end "$?"\nesac`;
   const lines = [" _pm_c= HISTFILE=\n"];
   let line = "";
   for (const byte of encode(script)) {

@@ -3,6 +3,7 @@ export type ErrorCode =
   | "E_EXISTS"
   | "E_BUSY"
   | "E_DEAD"
+  | "E_ENDED"
   | "E_BAD_ARGS"
   | "E_TMUX"
   | "E_STATE"
@@ -26,6 +27,12 @@ export const DELIVERY_ENDINGS = {
   "unknown": " (the input may have been delivered)",
 } as const;
 
+export interface EndedCommand {
+  cmd?: number;
+  exit_code?: number;
+  output?: string;
+}
+
 /** A failure with a known cause. A command that exits non-zero or a timeout is not one. */
 export class PairmuxError extends Error {
   override name = "PairmuxError";
@@ -34,20 +41,24 @@ export class PairmuxError extends Error {
    * @param reason The message, less its ending about the input.
    * @param hint What to run next: one of our calls, or a shell command.
    * @param delivery Only "not-delivered" makes it safe to send the same input again.
+   * @param result With `E_ENDED`, what became of the command that the input was meant for.
    */
   constructor(
     readonly code: ErrorCode,
     readonly reason: string,
     readonly hint?: Call | string,
     readonly delivery?: InputDelivery,
+    readonly result?: EndedCommand,
   ) {
     super(delivery ? reason + DELIVERY_ENDINGS[delivery] : reason);
   }
 
   /** A copy with some fields changed. */
-  with(changes: Partial<Pick<PairmuxError, "reason" | "hint" | "delivery">>): PairmuxError {
+  with(
+    changes: Partial<Pick<PairmuxError, "reason" | "hint" | "delivery" | "result">>,
+  ): PairmuxError {
     const { reason = this.reason, hint = this.hint, delivery = this.delivery } = changes;
-    return new PairmuxError(this.code, reason, hint, delivery);
+    return new PairmuxError(this.code, reason, hint, delivery, changes.result ?? this.result);
   }
 }
 

@@ -36,6 +36,8 @@ const KEYS: Record<keyof Reply, string> = {
     "`pager` or `fullscreen`; and `certain`, which is false if only its wording tells.",
   matched: "Which `pattern` matched, and on which `line`.",
   earlier_match: "On a timeout, a match that the command printed before the wait began.",
+  nested_ended: "A nested shell has ended, such as that of `ssh`. This is its command.",
+  replaced: "The `cmd` and `text` of the command that `--replace` stopped.",
   hook_output: "What the shell's prompt hooks, such as direnv's, printed after the command.",
   held_before: "The port, URL or file was ready before the command was typed.",
   lost:
@@ -88,6 +90,8 @@ const ERRORS: Record<ErrorCode, string> = {
   E_NO_TERMINAL:
     "No terminal of this project has that name, or it could mean several. The message lists the choices.",
   E_EXISTS: "A live terminal has that name, or `skill install` would overwrite an edited file.",
+  E_ENDED:
+    "The input was meant for a question or a nested shell that is no longer there. The reply has that command's `exit_code` and `output`.",
   E_BUSY: "A command is running, which the message names; or `prune` was given a live terminal.",
   E_DEAD: "The terminal has ended. `new` or `run --create` opens it again.",
   E_BAD_ARGS: "Bad usage, or input over a limit: 16 MiB for a command or a `send`, 64 KiB for a " +

@@ -27,7 +27,7 @@ export function statusLine(reply: Result): string {
 
 /** What a reader of the output must not miss, even under `--raw`. */
 export function warnings(
-  { truncated, hook_output, lost = [], notes = [], reopened }: Result,
+  { truncated, hook_output, nested_ended, replaced, lost = [], notes = [], reopened }: Result,
 ): string[] {
   const amount = truncated?.omitted_lines
     ? `${truncated.omitted_lines} lines`
@@ -36,6 +36,8 @@ export function warnings(
     : "some";
   return [
     ...reopened ? [describeReopening(reopened)] : [],
+    ...replaced ? [`stopped command ${replaced.cmd}: ${replaced.text}`] : [],
+    ...nested_ended ? [`the nested shell has ended: ${nested_ended}`] : [],
     ...truncated ? [`${amount} left out; all of it: ${truncated.get_full}`] : [],
     ...hook_output ? [`after the command: ${hook_output}`] : [],
     ...lost.map(describeLoss),

@@ -91,6 +91,10 @@ interface Fields<Hint> {
   held_before?: boolean;
   /** What the shell's prompt hooks printed after the command. */
   hook_output?: string;
+  /** The command of a nested shell that has just ended. */
+  nested_ended?: string;
+  /** The command that `--replace` stopped. */
+  replaced?: { cmd: number; text: string };
   lost?: Lost[];
   reopened?: Reopened;
   terminals?: TerminalSummary[];
@@ -128,7 +132,8 @@ export interface Reply extends Fields<string> {
 export type SpellCall = (call: Call) => string;
 
 const KEYS = ("status terminal mode exit_code duration_ms output truncated cmd cursor prompt " +
-  "matched earlier_match held_before hook_output lost reopened terminals elsewhere commands " +
+  "matched earlier_match held_before hook_output nested_ended replaced " +
+  "lost reopened terminals elsewhere commands " +
   "results notes for_human survivors data next error").split(" ") as (keyof Fields<string>)[];
 
 /** Puts the keys in order, leaves out the empty ones, and spells the hints in a front's syntax. */
@@ -155,8 +160,8 @@ function ordered(draft: Draft, spellCall: SpellCall): Fields<string> {
   return reply as unknown as Fields<string>;
 }
 
-export function errorDraft({ code, message, hint }: PairmuxError): Draft {
-  return { status: "error", error: { code, message, hint } };
+export function errorDraft({ code, message, hint, result }: PairmuxError): Draft {
+  return { status: "error", ...result, error: { code, message, hint } };
 }
 
 /** Reads a draft's body, if it has one, into `output`. */

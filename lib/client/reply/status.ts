@@ -21,7 +21,7 @@ export function runHint(terminal: string): Call {
 /** The open prompt, and what to do about it. A secret is for a person, never for `send`. */
 export function promptParts(
   home: Home,
-  { name, prompt }: TerminalState,
+  { name, prompt, atNestedPrompt }: TerminalState,
 ): Pick<Draft, "prompt" | "for_human" | "next"> {
   if (!prompt) return {};
   if (prompt.kind === "secret") {
@@ -30,6 +30,9 @@ export function promptParts(
       for_human: attachCommand(home, name),
       next: [callOn(name, "wait", { human: true })],
     };
+  }
+  if (atNestedPrompt) {
+    return { prompt, next: [callOn(name, "run", { command: PLACEHOLDER, nested: true })] };
   }
   const screen = callOn(name, "peek", { screen: true });
   const interrupt = callOn(name, "send", { key: "C-c", done: true });

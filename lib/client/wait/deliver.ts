@@ -1,10 +1,10 @@
 import type { Delivery, Operations } from "../../protocol/messages.ts";
 import { readState } from "../../protocol/state_file.ts";
-import { callOn } from "../reply/status.ts";
-import { asPairmuxError, PairmuxError } from "../../system/errors.ts";
+import { asPairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
 import { randomId } from "../../system/text.ts";
 import { deadError, type Link, silentRecorder } from "../connect/link.ts";
+import { explainRefusal } from "./refusal.ts";
 import type { Wait } from "./wait.ts";
 
 /** However short the deadline, a shell gets this long to take its input. */
@@ -28,28 +28,21 @@ export async function deliver<Name extends "run" | "send">(
   const startBy = Math.min(Math.max(deadline, now + SHORTEST_MS), now + YEAR_MS);
   const request = { ...input, token, startBy } as Operations[Name][0];
   const subscribe = conditions.length > 0 ? wait.subscribeTo : undefined;
+  const { command, nested } = input as Partial<Input<"run">>;
   const patienceMs = startBy + WITHDRAWAL_MS - now;
   const result = await link.request(operation, request, {
     signal: context.signal,
     subscribe,
     patienceMs,
-  }).catch((error) => Promise.reject(withHint(error, link)));
+  }).catch((error) =>
+    Promise.reject(explainRefusal(error, { link, command: nested ? undefined : command }))
+  );
   if (result !== undefined) return result;
   // The recorder saves a token before it types, and types nothing after `startBy`. So if the token
   // is not in its file, the input can no longer go in.
   const begun = JSON.stringify(attempt(() => readState(link.folder)?.resume) ?? "").includes(token);
   const error = link.dead ? deadError(link.name) : silentRecorder(link);
   throw error.with({ delivery: begun ? "unknown" : "not-delivered" });
-}
-
-function withHint(error: unknown, { name, state }: Link): unknown {
-  if (!(error instanceof PairmuxError)) return error;
-  const hint = error.code === "E_DEAD"
-    ? deadError(name).hint
-    : error.code === "E_BUSY" && !state.prompt && state.running.length > 0
-    ? callOn(name, "wait", { done: true })
-    : callOn(name, "peek");
-  return error.with({ hint });
 }
 
 /** Makes sure that an error from `run` or `send` says what became of the input. */

@@ -10,6 +10,7 @@ import { lostIn } from "../read/lost.ts";
 import { takeNotes } from "../connect/notes.ts";
 import type { Outcome } from "./check.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
+import { reportShown } from "../reply/shown.ts";
 import { hookOutput } from "./hook_output.ts";
 import { sinceInput } from "./since_input.ts";
 
@@ -39,6 +40,8 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
     );
   }
   if (outcome.command?.end) draft.hook_output = await hookOutput(terminal, outcome.command);
+  if (draft.exit_code !== undefined) draft.nested_ended = state.endedShell;
+  reportShown(link, state, draft);
   const reported = {
     command: draft.exit_code === undefined ? undefined : (outcome.command ?? state.last)?.id,
     prompt: draft.prompt && state.prompt && state.question?.id,

@@ -36,9 +36,7 @@ export class Dispatcher {
       if (typeof earlier === "number") return earlier;
       if (earlier === null) throw mayHaveStarted("the recorder was restarted while typing it");
       await this.#requireNoBacklog(request, signal);
-      const isNested = (): boolean => !!request.nested && store.state.phase === "running";
-      if (isNested()) await nested.settle(request, signal);
-      await (isNested() ? nested.run(request) : own.run(request, signal));
+      await (request.nested ? nested : own).run(request, signal);
       return store.delivered(request.token) as number;
     });
   }

@@ -1,3 +1,7 @@
+import type { Prompt } from "../../protocol/state.ts";
+import type { PairmuxError } from "../../system/errors.ts";
+import type { Foreground } from "../questions/foreground.ts";
+import type { Addressees } from "./addressees.ts";
 import type { Shaper } from "../../shape/shaper.ts";
 import { interactiveShellKind } from "../../shell/kinds.ts";
 import { nestedLines } from "../../shell/nested_lines.ts";
@@ -11,7 +15,11 @@ import { wording } from "../questions/wording.ts";
 import type { Shell } from "../shell_state/shell.ts";
 import type { Store } from "../store.ts";
 import { AFTER_INPUT_MS, type RunRequest } from "./dispatcher.ts";
-import { mayHaveStarted, notDelivered, requireIdle } from "./refusals.ts";
+import { busy, mayHaveStarted, notDelivered } from "./refusals.ts";
+
+/** How long a prompt may take to come: after a shell's start, and after a nested command's output. */
+const LOGIN_MS = 5000;
+const AFTER_OUTPUT_MS = 500;
 
 export interface NestedShellParts {
   shell: Shell;
@@ -20,43 +28,35 @@ export interface NestedShellParts {
   commands: Commands;
   questions: QuestionWatch;
   redactor: Redactor;
+  addressees: Addressees;
 }
 
 /** Types commands into a shell that the running command started, perhaps on another machine. */
 export class NestedShell {
+  #prompt: Prompt | undefined;
+
   constructor(readonly store: Store, readonly parts: NestedShellParts) {}
 
-  /** Waits for the far shell's prompt, which may still be on its way, or for that shell's end. */
-  async settle(request: RunRequest, signal: AbortSignal): Promise<void> {
-    const { store, parts: { questions } } = this;
-    const { state } = store;
-    const patience = Math.max(
-      state.lastActivity + AFTER_INPUT_MS,
-      state.running[0]!.startedAt + 5000,
-    );
-    await store.changes.until(
-      () => state.phase !== "running" || this.#atPrompt() || !!questions.current,
-      Math.min(request.startBy, state.running.length > 1 ? state.lastActivity + 500 : patience) -
-        Date.now(),
-      signal,
-    );
+  /** The open prompt is a nested shell's. */
+  get isAtPrompt(): boolean {
+    return this.#prompt !== undefined && this.#prompt === this.parts.questions.current;
   }
 
-  async run(request: RunRequest): Promise<void> {
-    const { store, parts: { shell, pane, commands, questions, redactor } } = this;
+  onPrompt(prompt: Prompt, foreground: Foreground): void {
+    const running = this.store.state.running.at(-1);
+    this.#prompt = running && this.#isShellPrompt(prompt, foreground) ? prompt : undefined;
+    if (this.#prompt) running!.isShell = true;
+  }
+
+  async run(request: RunRequest, signal: AbortSignal): Promise<void> {
+    const { store, parts: { shell, pane, commands, questions, redactor, addressees } } = this;
     const { state, resume, spec } = store;
-    if (!this.#atPrompt()) {
-      const prompt = await questions.refresh();
-      if (!prompt) requireIdle(state, undefined);
-      const asked = prompt?.kind === "secret" ? "a secret" : JSON.stringify(prompt?.text);
-      throw notDelivered(
-        "E_BUSY",
-        `"${
-          state.running.at(-1)!.text
-        }" is asking for ${asked}, which is not a POSIX shell's prompt`,
-      );
-    }
+    if (state.phase === "running") await this.#untilPrompt(request, signal);
+    if (state.phase === "running" && !this.isAtPrompt) await questions.refresh();
+    addressees.requireWaiting();
+    if (!this.isAtPrompt) throw this.#refusal();
     if (Date.now() >= request.startBy) throw notDelivered("E_BUSY", "its deadline had passed");
+    addressees.add(state.running.at(-1)!.id);
     const { token, command, held } = request;
     const offered = commands.offer({ token, held, text: redactor.mask(command), nested: true });
     const { serial } = offered;
@@ -64,7 +64,9 @@ export class NestedShell {
     store.save();
     shell.take({ type: "input", input: { kind: "offer", serial, nested: true } });
     questions.onInput();
-    await pane.type(nestedLines(command, { nonce: spec.nonce, serial }));
+    await pane.type(
+      nestedLines(command, { nonce: spec.nonce, serial, outerLevels: shell.state.levels }),
+    );
     const isSettled = (): boolean => resume.typed !== offered || state.phase !== "running";
     await store.changes.until(isSettled, request.startBy - Date.now());
     if (resume.typed !== offered) return;
@@ -72,17 +74,44 @@ export class NestedShell {
     throw mayHaveStarted("the nested shell has not answered");
   }
 
-  #atPrompt(): boolean {
-    const { store, parts: { pane, questions, shaper } } = this;
-    const prompt = questions.current;
-    if (prompt?.kind !== "line" || !shaper.midLine) return false;
-    const { program, pid } = pane.foreground();
-    if (program === undefined || isRelay(program)) return wording.isShellPrompt(prompt.text);
+  /** Waits for the far shell's prompt, which may still be on its way, or for that shell's end. */
+  async #untilPrompt({ startBy }: RunRequest, signal: AbortSignal): Promise<void> {
+    const { state, changes } = this.store;
+    const { lastActivity, running } = state;
+    const patience = running.length > 1
+      ? lastActivity + AFTER_OUTPUT_MS
+      : Math.max(lastActivity + AFTER_INPUT_MS, running[0]!.startedAt + LOGIN_MS);
+    const isSettled = (): boolean => state.phase !== "running" || !!this.parts.questions.current;
+    await changes.until(isSettled, Math.min(startBy, patience) - Date.now(), signal);
+  }
+
+  #refusal(): PairmuxError {
+    const { state } = this.store;
+    const prompt = this.parts.questions.current;
+    if (state.phase === "idle") {
+      const cause = state.endedShell
+        ? `its nested shell (${state.endedShell}) has ended`
+        : "it has no nested shell";
+      return notDelivered("E_ENDED", `terminal "${state.name}" is at its own prompt: ${cause}`);
+    }
+    if (!prompt || state.phase !== "running") return busy(state, prompt);
+    const asked = prompt.kind === "secret" ? "a secret" : JSON.stringify(prompt.text);
+    const { text } = state.running.at(-1)!;
+    return notDelivered(
+      "E_BUSY",
+      `"${text}" is asking for ${asked}, which is not a POSIX shell's prompt`,
+    );
+  }
+
+  #isShellPrompt({ kind, text }: Prompt, { program, pid }: Foreground): boolean {
+    const { store, parts: { pane, shaper } } = this;
+    if (kind !== "line" || !shaper.midLine) return false;
+    if (program === undefined || isRelay(program)) return wording.isShellPrompt(text);
     // Our own shell asks only for `read`. Another's line may be a `read` too, if it is a question.
-    const kind = pid === pane.shellPid && !store.state.program
+    const shell = pid === pane.shellPid && !store.state.program
       ? undefined
       : interactiveShellKind(argumentsOf(pid!));
-    return kind !== undefined && kind !== "fish" &&
-      (wording.isShellPrompt(prompt.text) || !/[:?]\s*$/.test(prompt.text));
+    return shell !== undefined && shell !== "fish" &&
+      (wording.isShellPrompt(text) || !/[:?]\s*$/.test(text));
   }
 }

@@ -12,11 +12,15 @@ export function mayHaveStarted(cause: string): PairmuxError {
 
 /** @param asking The question that is open, if there is one. */
 export function requireIdle(state: TerminalState, asking: Prompt | undefined): void {
+  if (state.phase !== "idle") throw busy(state, asking);
+}
+
+/** Why a terminal that is not idle takes no command. */
+export function busy(state: TerminalState, asking: Prompt | undefined): PairmuxError {
+  if (state.phase === "dead") return notDelivered("E_DEAD", `terminal "${state.name}" is dead`);
   const running = state.running.at(-1);
-  if (state.phase === "idle") return;
-  if (state.phase === "dead") throw notDelivered("E_DEAD", `terminal "${state.name}" is dead`);
   const doing = running
     ? `running command ${running.id}: ${running.text}`
     : `still starting${asking ? `, and its rc file asks: ${asking.text}` : ""}`;
-  throw notDelivered("E_BUSY", `terminal "${state.name}" is ${doing}`);
+  return notDelivered("E_BUSY", `terminal "${state.name}" is ${doing}`);
 }

@@ -14,6 +14,8 @@ import type { Redactor } from "../output/redactor.ts";
 import type { Pane } from "../pane.ts";
 import type { QuestionWatch } from "../questions/question_watch.ts";
 import type { Store } from "../store.ts";
+import type { Addressees } from "./addressees.ts";
+import type { CommandSlot } from "./command_slot.ts";
 import type { Turns } from "./turns.ts";
 
 type SendRequest = Operations["send"][0];
@@ -42,6 +44,8 @@ export interface SenderParts {
   backlog: Backlog;
   turns: Turns;
   redactor: Redactor;
+  addressees: Addressees;
+  slot: CommandSlot;
 }
 
 /** Types what `send` was given. */
@@ -88,10 +92,25 @@ export class Sender {
     const mustKnow = request.watched && state.phase !== "idle" && echoedText(request) !== "";
     this.#tty = questions.tty ?? (mustKnow ? await ttyModes(pane.tty) : this.#tty);
     const drawsSecret = redactor.holds(echoedText(request)) && await this.#mayBeDrawn();
+    if (strokes.some(({ bytes }) => !isInterrupt(bytes))) await this.#guardAgainstEnd();
+    if (echoedText(request).trim() !== "") this.parts.addressees.requireWaiting();
     signal.throwIfAborted();
     if (state.phase === "dead") throw notDelivered("E_DEAD", `terminal "${state.name}" is dead`);
     if (Date.now() >= request.startBy) throw notDelivered("E_BUSY", "its deadline had passed");
     return { strokes, drawsSecret };
+  }
+
+  /**
+   * Has the shell throw away whatever the running command leaves unread. The shell notes a command's
+   * end before it looks for this file, so an end that came too soon for that is seen here.
+   */
+  async #guardAgainstEnd(): Promise<void> {
+    const { state, resume, spec, changes } = this.store;
+    if (state.phase === "idle" || state.program) return;
+    attempt(() => writePrivate(`${spec.runDir}/unread`, ""));
+    const status = this.parts.slot.status();
+    if (status?.code === undefined || status.serial !== resume.runningSerial) return;
+    await changes.until(() => state.phase !== "running", PROMPT_PATIENCE_MS);
   }
 
   async #requireLinesToFit(strokes: Stroke[]): Promise<void> {
@@ -165,9 +184,6 @@ export class Sender {
     const { store, parts: { follower: { shell }, questions } } = this;
     const { state } = store;
     const atPrompt = state.phase === "idle";
-    if (!atPrompt && !state.program && strokes.some(({ bytes }) => !isInterrupt(bytes))) {
-      attempt(() => writePrivate(`${store.spec.runDir}/unread`, ""));
-    }
     if (!atPrompt && this.#drawsSecret) store.resume.secretSentTo = state.running[0]?.id ?? 0;
     store.save();
 
@@ -189,8 +205,9 @@ export class Sender {
     }
   }
 
-  #enterLater(strokes: Stroke[]): Promise<void> {
+  async #enterLater(strokes: Stroke[]): Promise<void> {
     const { follower, questions } = this.parts;
+    if (!isInterrupt(strokes[0]!.bytes)) await this.#guardAgainstEnd();
     this.#tty = questions.tty;
     this.#tellShell(strokes);
     if (this.store.state.phase !== "idle") this.#expectEcho(textOf(strokes), follower.pending);

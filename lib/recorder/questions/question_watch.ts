@@ -9,6 +9,8 @@ import { Questions } from "./questions.ts";
 export interface QuestionHooks {
   /** Someone is waiting, so a silent program is worth looking at again and again. */
   isWatched(): boolean;
+  /** Sees each new prompt before it is committed. */
+  onPrompt(prompt: Prompt, foreground: Foreground): void;
   /** Takes over if the program that waits is a shell that has lost our hooks. */
   rehook(foreground: Foreground, tty: TtyModes | undefined): boolean;
 }
@@ -159,7 +161,10 @@ export class QuestionWatch {
       return;
     }
     this.current = prompt;
-    if (prompt) this.#questions.ask(prompt);
+    if (prompt) {
+      this.#questions.ask(prompt);
+      this.hooks.onPrompt(prompt, this.#period!.foreground!);
+    }
     this.parts.store.commit();
   }
 }

@@ -18,7 +18,7 @@ export interface Sources {
 export class QuietPeriod {
   /** The tty's modes, if they were worth the process that it takes to read them. */
   tty: TtyModes | undefined;
-  #foreground: Foreground | undefined;
+  foreground: Foreground | undefined;
   /** That look can be trusted for as long as its threads don't run. */
   #isConfirmed = false;
 
@@ -26,10 +26,10 @@ export class QuietPeriod {
   constructor(readonly parts: Sources, readonly unanswered: boolean) {}
 
   async gather(quietMs: number): Promise<Evidence & { job: Foreground }> {
-    const before = this.#foreground;
+    const before = this.foreground;
     // A thread that is queued for the CPU hasn't run either, but may do so at any moment.
     const isStill = before && !before.busy && before.pulse.isStill();
-    const job = this.#foreground = isStill && this.#isConfirmed
+    const job = this.foreground = isStill && this.#isConfirmed
       ? before
       : this.parts.pane.foreground();
     // One look is not enough: a shell can start its next program between the listing of the job and

@@ -42,7 +42,6 @@ test("run --nested drives a shell over ssh", async (box) => {
 }, { needs: canLogIn() ? SSH_PROGRAMS : ["an account that can log in"] });
 
 inShells(["bash", "zsh", "fish", "dash"], "nested shells can be nested", async (t) => {
-  await nestedGives(t, "echo plain", ["plain", 0]);
   await t.run("env -i sh");
   assertFields(await t.run("V=inner sh", { nested: true }), { status: "awaiting-input" });
   await nestedGives(t, "echo $V; false", ["inner", 1]);
