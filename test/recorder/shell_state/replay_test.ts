@@ -1,0 +1,92 @@
+/** The state machine on recorded bytes, with no tmux, no shell and no real time. */
+import { assertEquals } from "@std/assert";
+import * as fc from "fast-check";
+import { markText } from "../../../lib/shell/marks.ts";
+import { Player } from "./replay/player.ts";
+import { RECORDINGS, STEPS } from "./replay/session.ts";
+
+const DIALECTS = { bash: "bash", zsh: "zsh", fish: "fish", dash: "sh", busybox: "sh" };
+const READY = markText("N", "ready");
+const LONG_MS = 60_000;
+
+function recordingOf(shell) {
+  const printed = JSON.parse(Deno.readTextFileSync(`${RECORDINGS}/${shell}.json`));
+  assertEquals(printed.length, STEPS.length, "the steps have changed; run replay/record.ts");
+  return printed;
+}
+
+/** What the recorder told the machine in a step, each with the bytes that came after it. */
+function partsOf({ run, send, clears }, printed) {
+  if (send?.key) return [[{ kind: "interrupt" }, printed]];
+  if (send) return [[{ kind: "keys", text: send.text ?? "", submits: !!send.enter }, printed]];
+  if (!run) return [[undefined, printed]];
+  const offer = { kind: "offer", serial: Number(/;start;(\d+)/.exec(printed)[1]), nested: false };
+  if (!clears) return [[offer, printed]];
+  const cleared = printed.indexOf(READY) + READY.length;
+  return [[{ kind: "interrupt" }, printed.slice(0, cleared)], [offer, printed.slice(cleared)]];
+}
+
+/** Plays the steps, each cut into reads of the sizes that `reads` gives, with its pauses between. */
+function play(shell, { reads, steps = STEPS }) {
+  const player = new Player(DIALECTS[shell]);
+  const recording = recordingOf(shell);
+  let count = 0;
+  for (const [index, step] of steps.entries()) {
+    player.kernel.othersHaveTty ||= "job" in step;
+    player.kernel.shellReads = false;
+    for (const [input, printed] of partsOf(step, recording[index])) {
+      if (input) player.take({ type: "input", input });
+      for (let rest = new TextEncoder().encode(printed); rest.length > 0;) {
+        const { size, pause } = reads[count++ % reads.length];
+        player.print(rest.subarray(0, size));
+        rest = rest.subarray(size);
+        player.pass(pause);
+      }
+    }
+    player.kernel.shellReads = true;
+    player.pass(LONG_MS);
+    assertEquals(player.journal.splice(0), step.gives, JSON.stringify(step));
+  }
+  return player;
+}
+
+const AT_ONCE = [{ size: Infinity, pause: 0 }];
+const UNTIL_IT_ASKS = STEPS.slice(0, STEPS.findIndex(({ run }) => run === "head -n1") + 1);
+
+for (const shell of Object.keys(DIALECTS)) {
+  Deno.test(`${shell}: a replay journals commands and output, and no prompt or echo`, () => {
+    const { state } = play(shell, { reads: AT_ONCE });
+    assertEquals([state.place.name, state.wakeAt, state.held], ["prompt", undefined, []]);
+  });
+
+  Deno.test(`${shell}: a replay gives the same, however its bytes are cut and paced`, async () => {
+    const read = fc.record({
+      size: fc.integer({ min: 1, max: 90 }),
+      pause: fc.constantFrom(0, 0, 0, 1),
+    });
+    await fc.assert(
+      fc.property(fc.array(read, { minLength: 1 }), (reads) => void play(shell, { reads })),
+      { seed: 10, numRuns: 100 },
+    );
+  });
+
+  Deno.test(`${shell}: no silence ends a command, and a death ends it once`, () => {
+    const player = play(shell, { reads: AT_ONCE, steps: UNTIL_IT_ASKS });
+    assertEquals(player.state.place.name, "running");
+    player.print(new TextEncoder().encode("last words"));
+    player.take({ type: "death", code: 137 });
+    player.take({ type: "mark", mark: { kind: "end", code: 0 } });
+    assertEquals([player.state.place.name, player.journal], ["dead", ["last words", "= 137"]]);
+  });
+
+  Deno.test(`${shell}: the start mark of an offer that was withdrawn starts nothing`, () => {
+    const player = new Player(DIALECTS[shell]);
+    player.take({ type: "input", input: { kind: "offer", serial: 1, nested: false } });
+    player.take({ type: "input", input: { kind: "withdrawal" } });
+    player.take({ type: "input", input: { kind: "offer", serial: 2, nested: false } });
+    player.take({ type: "mark", mark: { kind: "start", serial: 1 } });
+    assertEquals([player.state.place.name, player.journal], ["submitted", []]);
+    player.take({ type: "mark", mark: { kind: "start", serial: 2 } });
+    assertEquals([player.state.place.name, player.journal], ["running", ["$ run"]]);
+  });
+}
