@@ -1,9 +1,11 @@
 import bashCommand from "./bash_command.bash" with { type: "text" };
+import bashRc from "./bash_rc.bash" with { type: "text" };
 import bashTraps from "./bash_traps.bash" with { type: "text" };
 import bashHooks from "./hooks.bash" with { type: "text" };
 import fish from "./hooks.fish" with { type: "text" };
 import zsh from "./hooks.zsh" with { type: "text" };
 import type { ShellKind } from "./kinds.ts";
+import type { Login } from "./login.ts";
 import { quote, quoteFish } from "./quote.ts";
 import sh from "./sentinel.sh" with { type: "text" };
 
@@ -12,18 +14,23 @@ export interface HookSettings {
   runDir: string;
   /** Set when the script is the shell's start-up file: whether to load the user's, or none. */
   rc?: "user" | "none";
+  /** Set when the user's files are those of a login shell. */
+  login?: Login;
 }
 
 const bash = bashHooks + bashCommand + bashTraps +
-  "if [[ $_pm_rc == user && -r ~/.bashrc ]]; then . ~/.bashrc; fi\n" +
-  "{ \\_pm_hello; } >/dev/null 2>&1\n";
+  bashRc;
 
 /** The script that hooks one terminal's shell. */
-export function hookScript(kind: ShellKind, { nonce, runDir, rc }: HookSettings): string {
+export function hookScript(kind: ShellKind, { nonce, runDir, rc, login }: HookSettings): string {
+  const pathFirst = login?.pathFirst ?? [];
   if (kind === "fish") {
-    return `set -g _pm_nonce ${nonce}\nset -g _pm_dir ${quoteFish(runDir)}\n${fish}`;
+    const path = pathFirst.length > 0
+      ? `set -gx PATH ${pathFirst.map(quoteFish).join(" ")} $PATH\n`
+      : "";
+    return `set -g _pm_nonce ${nonce}\nset -g _pm_dir ${quoteFish(runDir)}\n${path}${fish}`;
   }
-  return `_pm_nonce=${nonce} _pm_dir=${quote(runDir)} _pm_rc=${rc ?? ""}\n${
-    { bash, zsh, sh }[kind]
-  }`;
+  const path = quote(pathFirst.map((folder) => `${folder}:`).join(""));
+  return `_pm_nonce=${nonce} _pm_dir=${quote(runDir)} _pm_rc=${rc ?? ""} ` +
+    `_pm_login=${login ? 1 : ""} _pm_path_first=${path}\n${{ bash, zsh, sh }[kind]}`;
 }

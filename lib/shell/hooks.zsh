@@ -231,10 +231,23 @@ if [[ -n ${_pm_rc-} ]]; then
   # This file is read as .zshenv. It loads the rest itself, to be sure of hooking after them.
   if [[ $_pm_rc == user ]]; then
     [[ ! -r ${ZDOTDIR:-$HOME}/.zshenv ]] || . "${ZDOTDIR:-$HOME}/.zshenv"
+    if [[ -n $_pm_login ]]; then
+      if [[ -o global_rcs ]]; then
+        if [[ -r /etc/zsh/zprofile ]]; then . /etc/zsh/zprofile; elif [[ -r /etc/zprofile ]]; then . /etc/zprofile; fi
+      fi
+      [[ ! -r ${ZDOTDIR:-$HOME}/.zprofile ]] || . "${ZDOTDIR:-$HOME}/.zprofile"
+      PATH=$_pm_path_first$PATH
+    fi
     if [[ -o global_rcs ]]; then
       if [[ -r /etc/zsh/zshrc ]]; then . /etc/zsh/zshrc; elif [[ -r /etc/zshrc ]]; then . /etc/zshrc; fi
     fi
     [[ ! -r ${ZDOTDIR:-$HOME}/.zshrc ]] || . "${ZDOTDIR:-$HOME}/.zshrc"
+    if [[ -n $_pm_login ]]; then
+      if [[ -o global_rcs ]]; then
+        if [[ -r /etc/zsh/zlogin ]]; then . /etc/zsh/zlogin; elif [[ -r /etc/zlogin ]]; then . /etc/zlogin; fi
+      fi
+      [[ ! -r ${ZDOTDIR:-$HOME}/.zlogin ]] || . "${ZDOTDIR:-$HOME}/.zlogin"
+    fi
   fi
   \unsetopt rcs
 fi

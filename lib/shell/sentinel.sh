@@ -99,6 +99,11 @@ if [ -n "${_pm_rc-}" ]; then
   unset ENV PAIRMUX_HOOKS
   [ -z "${PAIRMUX_ENV-}" ] || export ENV="$PAIRMUX_ENV"
   unset PAIRMUX_ENV
+  if [ -n "$_pm_login" ]; then
+    if [ -r /etc/profile ]; then command . /etc/profile; fi
+    if [ -r ~/.profile ]; then command . ~/.profile; fi
+    PATH=$_pm_path_first$PATH
+  fi
   # shellcheck disable=SC1090
   if [ "$_pm_rc" = user ] && [ -r "${ENV-}" ]; then command . "$ENV"; fi
 fi

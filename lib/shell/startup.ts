@@ -3,6 +3,7 @@ import { findProgram } from "../system/files.ts";
 import { basename } from "../vendor/path.js";
 import type { Shell } from "./choose.ts";
 import { hookScript, type HookSettings } from "./hook_scripts.ts";
+import { loginFor } from "./login.ts";
 import { quoteFish } from "./quote.ts";
 
 /** How to start what runs in a pane. */
@@ -21,6 +22,8 @@ export function shellStartup(
   settings: HookSettings & { environment: Record<string, string> },
 ): Startup {
   const { runDir, rc, environment } = settings;
+  const login = rc === "user" ? loginFor(environment) : undefined;
+  const interactive = login ? ["-l", "-i"] : ["-i"];
   const file = kind === "zsh" ? ".zshenv" : "hooks";
   const hooks = `${runDir}/${file}`;
   const saved = (name: string): Record<string, string> =>
@@ -28,7 +31,7 @@ export function shellStartup(
   const start = (args: string[], variables: Record<string, string>): Startup => ({
     command: [...asTyped(command, environment.PATH), ...args],
     variables: { PAIRMUX_STARTING: "1", ...variables },
-    files: { [file]: hookScript(kind, settings) },
+    files: { [file]: hookScript(kind, { ...settings, login }) },
   });
   switch (kind) {
     case "bash":
@@ -41,10 +44,15 @@ export function shellStartup(
         PIPESTATUS: "0",
       });
     case "zsh":
-      return start(["-i"], { ...saved("ZDOTDIR"), ZDOTDIR: runDir });
+      return start(interactive, { ...saved("ZDOTDIR"), ZDOTDIR: runDir });
     case "fish":
       return start(
-        [...rc === "user" ? [] : ["--no-config"], "-i", "-C", `source ${quoteFish(hooks)}`],
+        [
+          ...rc === "user" ? [] : ["--no-config"],
+          ...interactive,
+          "-C",
+          `source ${quoteFish(hooks)}`,
+        ],
         {},
       );
     case "sh":

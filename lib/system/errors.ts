@@ -70,6 +70,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** An OS error's own words, without its number or the call that met it. */
+export function causeOf(error: unknown): string {
+  return messageOf(error).split(" (os error")[0]!;
+}
+
 /** Gives any thrown value a code. An OS error that gets this far came from our own files. */
 export function asPairmuxError(error: unknown): PairmuxError {
   if (error instanceof PairmuxError) return error;

@@ -13,17 +13,24 @@ import v8Flags from "./v8_flags.txt" with { type: "text" };
 const DENO_FLAGS = ["run", "-A", "-q", `--v8-flags=${v8Flags.trim()}`];
 const BUNDLE_FLAGS = ["--no-config", "--no-lock", "--no-npm", "--no-remote"];
 
-/** With no /proc, `Deno.execPath()` panics. An installed bundle has its Deno beside it. */
-function denoPath(): string {
-  if (Deno.build.os !== "linux" || attempt(() => Deno.lstatSync("/proc/self/exe"))) {
-    return Deno.execPath();
+/** Where the running executable was started from. An upgrade may since have replaced or removed it. */
+function startedFrom(): string | undefined {
+  if (Deno.build.os !== "linux") return attempt(() => Deno.execPath());
+  // `Deno.execPath()` panics with no /proc, and fails once the file has been replaced.
+  return attempt(() => Deno.readLinkSync("/proc/self/exe"))?.replace(/ \(deleted\)$/, "");
+}
+
+/** The running executable, or else what has taken its place: beside the bundle, or on PATH. */
+function executable(name: "deno" | "pairmux"): string {
+  const beside = name === "deno" && attempt(() => fromFileUrl(new URL(name, Deno.mainModule)));
+  for (const candidate of [startedFrom(), beside, name]) {
+    const found = candidate && findProgram(candidate, variable("PATH"));
+    if (found) return found;
   }
-  const found = findProgram(fromFileUrl(new URL("deno", Deno.mainModule)), undefined) ??
-    findProgram("deno", variable("PATH"));
-  if (found) return found;
   throw new PairmuxError(
     "E_STATE",
-    "cannot find Deno without /proc: mount it, or put deno on PATH",
+    `cannot find the running ${name}, as it was removed or /proc is not mounted; put ${name} on ` +
+      "PATH, and start this program again",
   );
 }
 
@@ -33,10 +40,10 @@ function denoPath(): string {
 export function selfCommand(): string[] {
   // The build gives its entry this name, because Deno 1.41 has no other way to tell that it is
   // compiled.
-  if (Deno.mainModule.endsWith("/compiled.js")) return [Deno.execPath()];
+  if (Deno.mainModule.endsWith("/compiled.js")) return [executable("pairmux")];
   if (import.meta.url.endsWith(".js")) {
-    return [denoPath(), ...DENO_FLAGS, ...BUNDLE_FLAGS, fromFileUrl(Deno.mainModule)];
+    return [executable("deno"), ...DENO_FLAGS, ...BUNDLE_FLAGS, fromFileUrl(Deno.mainModule)];
   }
   const root = fromFileUrl(new URL("../..", import.meta.url));
-  return [denoPath(), ...DENO_FLAGS, "--config", `${root}deno.json`, `${root}main.ts`];
+  return [executable("deno"), ...DENO_FLAGS, "--config", `${root}deno.json`, `${root}main.ts`];
 }

@@ -5,6 +5,10 @@ import { type Finished, runProgram } from "../system/subprocess.ts";
 
 const INSTALL = Deno.build.os === "darwin" ? "brew install tmux" : "sudo apt-get install -y tmux";
 
+/** Homebrew's and MacPorts' folders, which are not on the PATH that a desktop app gives its servers. */
+const PACKAGE_FOLDERS =
+  "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin:/home/linuxbrew/.linuxbrew/bin";
+
 /** What tmux itself needs. Its server outlives the caller, so it gets nothing more. */
 export const SERVER_VARIABLES = [
   ...["PATH", "HOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "TERMINFO", "TERMINFO_DIRS"],
@@ -46,7 +50,8 @@ export function tmuxFault(error: unknown): TmuxFault | undefined {
 
 export function findTmux(): string {
   const named = Deno.env.get("PAIRMUX_TMUX");
-  const program = findProgram(named || "tmux", variable("PATH"));
+  const program = findProgram(named || "tmux", variable("PATH")) ??
+    (named ? undefined : findProgram("tmux", PACKAGE_FOLDERS));
   if (program) return program;
   const cause = named
     ? `PAIRMUX_TMUX names "${named}", which is not a program`

@@ -35,9 +35,10 @@ compile_binary() (
   host=$(host_target)
   target=${2:-$host}
   # A network that drops packets would otherwise keep the download waiting for many minutes.
+  # The binary would keep its code cache in $TMPDIR, and load one that any user had put there.
   compile_with "$1" "$deno" run -A --no-config "$root/scripts/lib/deadline.ts" \
     "${PAIRMUX_COMPILE_TIMEOUT:-${compile_seconds:-300}}" "$deno" compile --target "$target" \
-    --v8-flags="$(v8_flags)" ||
+    --no-code-cache --v8-flags="$(v8_flags)" ||
     exit 1
   [ "$target" != "$host" ] || starts "$1"
 )

@@ -8,7 +8,8 @@ VITEST_VERSION=3.2.7
 fetch_test_tools() {
   # Each has warned if it fails, and the tests that need it say that they are skipped.
   apt_install zsh fish busybox less vim sqlite3 openssh-server:sshd openssh-client:ssh \
-    redis-server direnv asciinema shellcheck procps:ps python3 git gdb bc ed nano curl || true
+    redis-server direnv asciinema shellcheck procps:ps python3 git gdb bc ed nano curl \
+    openssl bubblewrap:bwrap || true
   have starship || conda_install starship starship || true
   have actionlint || conda_install actionlint actionlint || true
   conda_install "deno=$OLD_DENO_VERSION" "deno-$OLD_DENO_VERSION" || true

@@ -40,6 +40,8 @@ const KEYS: Record<keyof Reply, string> = {
   replaced: "The `cmd` and `text` of the command that `--replace` stopped.",
   hook_output: "What the shell's prompt hooks, such as direnv's, printed after the command.",
   held_before: "The port, URL or file was ready before the command was typed.",
+  last_failure: "When time ran out, why the port, URL, file or probe was not ready.",
+  warning: "A sandbox may end this terminal when the call ends, or has ended it.",
   lost:
     "Output that the reply should cover and the journal doesn't have, each span with a `reason`.",
   reopened: "`--create` opened a dead terminal again. `died` is `exited`, `killed` or `crashed`, " +

@@ -55,6 +55,8 @@ export class Sandbox {
     SHELL: which("bash"),
     LANG: "C.UTF-8",
     PAIRMUX_STATE_DIR: this.state,
+    // On macOS the rc files that tests write would otherwise give way to login files.
+    ...Deno.build.os === "darwin" && { PAIRMUX_LOGIN: "0" },
     DENO_DIR,
     ...TABLE && { PAIRMUX_PROCESS_TABLE: TABLE },
     ...Deno.env.has("PAIRMUX_TMUX") && { PAIRMUX_TMUX: Deno.env.get("PAIRMUX_TMUX") },

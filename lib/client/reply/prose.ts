@@ -27,7 +27,17 @@ export function statusLine(reply: Result): string {
 
 /** What a reader of the output must not miss, even under `--raw`. */
 export function warnings(
-  { truncated, hook_output, nested_ended, replaced, lost = [], notes = [], reopened }: Result,
+  {
+    truncated,
+    hook_output,
+    nested_ended,
+    replaced,
+    lost = [],
+    notes = [],
+    reopened,
+    warning,
+    last_failure,
+  }: Result,
 ): string[] {
   const amount = truncated?.omitted_lines
     ? `${truncated.omitted_lines} lines`
@@ -38,6 +48,8 @@ export function warnings(
     ...reopened ? [describeReopening(reopened)] : [],
     ...replaced ? [`stopped command ${replaced.cmd}: ${replaced.text}`] : [],
     ...nested_ended ? [`the nested shell has ended: ${nested_ended}`] : [],
+    ...warning ? [`warning: ${warning}`] : [],
+    ...last_failure ? [`last failure: ${last_failure}`] : [],
     ...truncated ? [`${amount} left out; all of it: ${truncated.get_full}`] : [],
     ...hook_output ? [`after the command: ${hook_output}`] : [],
     ...lost.map(describeLoss),

@@ -89,6 +89,10 @@ interface Fields<Hint> {
   matched?: Match;
   earlier_match?: Match;
   held_before?: boolean;
+  /** Why the port, URL, file or probe was not ready when time ran out. */
+  last_failure?: string;
+  /** What a sandbox does to the terminal, or hides of it. */
+  warning?: string;
   /** What the shell's prompt hooks printed after the command. */
   hook_output?: string;
   /** The command of a nested shell that has just ended. */
@@ -132,7 +136,7 @@ export interface Reply extends Fields<string> {
 export type SpellCall = (call: Call) => string;
 
 const KEYS = ("status terminal mode exit_code duration_ms output truncated cmd cursor prompt " +
-  "matched earlier_match held_before hook_output nested_ended replaced " +
+  "matched earlier_match held_before last_failure warning hook_output nested_ended replaced " +
   "lost reopened terminals elsewhere commands " +
   "results notes for_human survivors data next error").split(" ") as (keyof Fields<string>)[];
 

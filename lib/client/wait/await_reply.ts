@@ -40,6 +40,7 @@ export async function awaitReply(wait: Wait, terminals: TerminalWait[]): Promise
     const draft = terminals.length === 1 && !all
       ? results[0]!
       : together(await Promise.all(results.map(collect)), external);
+    if (!external && isUnfinished(draft)) draft.last_failure = wait.external?.lastFailure;
     const unfinished = terminals.filter((_, at) => isUnfinished(outcomes[at]!));
     if (draft.status === "timeout") draft.next = [retryCall(wait, unfinished), ...draft.next ?? []];
     // A `running` reply already has the hint to wait for the command's end.
@@ -52,7 +53,7 @@ export async function awaitReply(wait: Wait, terminals: TerminalWait[]): Promise
   }
 }
 
-function isUnfinished({ status }: Outcome): boolean {
+function isUnfinished({ status }: Pick<Outcome, "status">): boolean {
   return status === "timeout" || status === "running";
 }
 

@@ -8,7 +8,13 @@ import { Changes, sleep, within } from "../../system/time.ts";
 import type { Home } from "../connect/home.ts";
 import type { WaitOptions } from "./options.ts";
 import { probe } from "./probe.ts";
-import { fileReadiness, httpReadiness, portReadiness, type Readiness } from "./readiness.ts";
+import {
+  fileReadiness,
+  httpReadiness,
+  NO_ANSWER,
+  portReadiness,
+  type Readiness,
+} from "./readiness.ts";
 import type { CheckResult } from "./check.ts";
 
 const PROBE_INTERVAL_MS = 200;
@@ -20,6 +26,8 @@ export class ExternalConditions {
   readyBefore: ReadyBefore = {};
   readonly #targets: Readiness[];
   readonly #deadline: number;
+  /** Why each condition did not hold when it was last tried, by its flag. */
+  readonly #failures = new Map<string, string>();
   #channel: ArmedWait | undefined;
 
   constructor(readonly options: WaitOptions) {
@@ -45,6 +53,15 @@ export class ExternalConditions {
     return this.#targets.some(({ key }) => key in this.readyBefore);
   }
 
+  /** For a wait that has timed out. */
+  get lastFailure(): string {
+    const flags = [
+      ...this.#targets.map(({ flag }) => flag),
+      ...this.options.probe ? ["probe"] : [],
+    ];
+    return flags.map((flag) => `${flag}: ${this.#failures.get(flag) ?? NO_ANSWER}`).join("; ");
+  }
+
   async arm(home: Home, signal: AbortSignal): Promise<void> {
     if (!this.options.channel) return;
     const { Channel } = await import("../channel/channel.ts");
@@ -54,7 +71,7 @@ export class ExternalConditions {
   /** Notes what is ready already, so that it isn't taken for the work of the input to come. */
   async sampleBefore(signal?: AbortSignal): Promise<ReadyBefore> {
     await Promise.all(this.#targets.map(async ({ key, sample }) => {
-      const fingerprint = await within(SAMPLE_BEFORE_MS, sample, signal);
+      const { fingerprint } = await within(SAMPLE_BEFORE_MS, sample, signal) ?? {};
       if (fingerprint !== undefined) this.readyBefore[key] = fingerprint;
     }));
     return this.readyBefore;
@@ -68,7 +85,10 @@ export class ExternalConditions {
     );
     if (command) {
       contenders.push(async (signal) => {
-        while (!await probe(command, signal)) await sleep(interval ?? PROBE_INTERVAL_MS, signal);
+        for (let code; (code = await probe(command, signal)) !== 0;) {
+          this.#failures.set("probe", `exit code ${code}`);
+          await sleep(interval ?? PROBE_INTERVAL_MS, signal);
+        }
         return { status: "ready" };
       });
     }
@@ -78,7 +98,7 @@ export class ExternalConditions {
   }
 
   async #untilReady(
-    { key, sample, watch }: Readiness,
+    { key, flag, sample, watch }: Readiness,
     { succeeded, signal }: { succeeded: () => boolean; signal: AbortSignal },
   ): Promise<CheckResult> {
     const started = Date.now();
@@ -88,9 +108,10 @@ export class ExternalConditions {
     try {
       while (true) {
         const trusted = succeeded();
-        const fingerprint = await sample(signal);
+        const { fingerprint, failure } = await sample(signal);
         if (fingerprint === undefined) stale = undefined;
         else if (fingerprint !== stale || trusted) return { status: "ready" };
+        this.#failures.set(flag, failure ?? "it was there before the input, and is still the same");
         stopWatching ??= watch?.(() => hints.notify());
         const backOff = Math.min(POLL_MS.max, Math.max(POLL_MS.min, (Date.now() - started) / 10));
         await hints.next(signal, this.options.interval || backOff);

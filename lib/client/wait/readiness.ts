@@ -1,4 +1,5 @@
-import { badArgs } from "../../system/errors.ts";
+import { systemCertificates } from "../../system/certificates.ts";
+import { badArgs, causeOf } from "../../system/errors.ts";
 import { attempt, userPath } from "../../system/files.ts";
 import { tcpListeners } from "../../system/listeners.ts";
 import { decode, encode } from "../../system/text.ts";
@@ -10,11 +11,15 @@ import { dirname } from "../../vendor/path.js";
 export interface Readiness {
   /** Names it in `ReadyBefore`. */
   key: string;
-  /** `undefined` if it is not ready; else a fingerprint that changes if it is replaced. */
-  sample(signal: AbortSignal): Promise<string | undefined>;
+  /** Names it for the reader. */
+  flag: string;
+  sample(signal: AbortSignal): Promise<Sample>;
   /** Calls back when a sample is worth taking early. Returns how to stop. */
   watch?(onChange: () => void): () => void;
 }
+
+/** A fingerprint that changes if the thing is replaced, or else why it is not ready. */
+type Sample = { fingerprint?: string; failure?: string };
 
 interface Address {
   host: string;
@@ -24,32 +29,51 @@ interface Address {
 /** One attempt may hang on a dropped packet or a server that is half up. */
 const ATTEMPT_MS = { connect: 2000, http: 10_000 };
 const QUICK_CONNECT_MS = 50;
+export const NO_ANSWER = "no answer yet";
 
 export function fileReadiness(given: string): Readiness {
   const path = userPath(given);
   return {
     key: `file ${path}`,
+    flag: "file",
     sample() {
-      const info = attempt(() => Deno.statSync(path));
-      return Promise.resolve(info && `${info.ino} ${info.size} ${info.mtime?.getTime()}`);
+      try {
+        const { ino, size, mtime } = Deno.statSync(path);
+        return Promise.resolve({ fingerprint: `${ino} ${size} ${mtime?.getTime()}` });
+      } catch (error) {
+        return Promise.resolve({ failure: causeOf(error) });
+      }
     },
     watch: (onChange) => watchFolder(dirname(path), onChange),
   };
 }
 
 export function portReadiness(address: Address): Readiness {
+  const reach = async (signal: AbortSignal): Promise<void> =>
+    (await connect(address, signal)).close();
   return {
     key: `port ${address.port}`,
-    async sample(signal) {
-      const connection = await within(
-        ATTEMPT_MS.connect,
-        (signal) => connect(address, signal),
-        signal,
-      );
-      connection?.close();
-      return connection && listenerOf(address);
-    },
+    flag: "port",
+    sample: (signal) => sampleServer(address, { reach, ms: ATTEMPT_MS.connect, signal }),
   };
+}
+
+/** @param options `reach` throws the reason why the server is not ready. */
+async function sampleServer(
+  address: Address,
+  { reach, ms, signal }: {
+    reach(signal: AbortSignal): Promise<void>;
+    ms: number;
+    signal: AbortSignal;
+  },
+): Promise<Sample> {
+  try {
+    const answered = await within(ms, (signal) => reach(signal).then(() => true), signal);
+    return answered ? { fingerprint: listenerOf(address) } : { failure: NO_ANSWER };
+  } catch (error) {
+    signal.throwIfAborted();
+    return { failure: causeOf(error) };
+  }
 }
 
 /** Asks directly: `fetch` would go through $HTTP_PROXY, and keep its connection afterwards. */
@@ -68,24 +92,25 @@ export function httpReadiness(url: URL): Readiness {
     "Accept: */*\r\nUser-Agent: pairmux\r\nConnection: close\r\n\r\n",
   ].join("\r\n");
 
-  const ask = async (signal: AbortSignal): Promise<boolean> => {
+  let caCerts: string[] | undefined;
+  const reach = async (signal: AbortSignal): Promise<void> => {
+    if (secure) caCerts ??= await systemCertificates(signal);
     const plain = await connect(address, signal);
-    if (!plain) return false;
     let connection: Deno.Conn = plain;
     try {
-      if (secure) connection = await Deno.startTls(plain, { hostname: host });
-      return /^[23]/.test(await abortable(statusOf(connection, request), signal));
-    } catch {
-      signal.throwIfAborted();
-      return false;
+      if (secure) connection = await Deno.startTls(plain, { hostname: host, caCerts });
+      const status = await abortable(statusOf(connection, request), signal);
+      if (!/^[23]/.test(status)) {
+        throw new Error(status ? `status ${status}` : "the answer is not HTTP");
+      }
     } finally {
       attempt(() => connection.close());
     }
   };
   return {
     key: `http ${address.port}${url.pathname}`,
-    sample: async (signal) =>
-      await within(ATTEMPT_MS.http, ask, signal) ? listenerOf(address) : undefined,
+    flag: "http",
+    sample: (signal) => sampleServer(address, { reach, ms: ATTEMPT_MS.http, signal }),
   };
 }
 
@@ -107,7 +132,8 @@ async function statusOf(connection: Deno.Conn, request: string): Promise<string>
 async function connect(
   { host, port }: Address,
   signal: AbortSignal,
-): Promise<Deno.TcpConn | undefined> {
+): Promise<Deno.TcpConn> {
+  let failure: unknown;
   for (const hostname of host === "localhost" ? ["127.0.0.1", "::1"] : [host]) {
     const cancel = new AbortController();
     const connecting = Deno.connect(
@@ -118,7 +144,9 @@ async function connect(
       // With nobody listening, a socket that is given that very port connects to itself.
       if (connection.localAddr.port !== port) return connection;
       connection.close();
-    } catch {
+    } catch (error) {
+      // The first, because a machine without IPv6 would blame that.
+      failure ??= error;
       // Deno leaks a socket that connects just as it is cancelled, so it first gets a moment to
       // finish.
       const closed = connecting.then((late) => late.close(), () => {});
@@ -127,7 +155,7 @@ async function connect(
       signal.throwIfAborted();
     }
   }
-  return undefined;
+  throw failure ?? new Error("Connection refused");
 }
 
 function listenerOf({ port }: Address): string {

@@ -28,8 +28,11 @@ interface Prepared {
 
 /** In line mode the tty keeps this much of a line, and silently drops the rest. */
 const TTY_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
-/** Behind about 4 kB of unread input, a typed Ctrl-C never reaches the tty. */
-const CLOGGING_BYTES = 2048;
+/**
+ * Behind a full buffer of unread input (4 kB on Linux, 1,022 bytes on macOS), a typed Ctrl-C never
+ * reaches the tty. Half leaves room for what a person typed, which is not counted.
+ */
+const CLOGGING_BYTES = TTY_LINE_BYTES / 2;
 const PROMPT_PATIENCE_MS = 1000;
 const EXIT_LOOK_MS = 20;
 const CTRL_C = 3;

@@ -7,11 +7,16 @@ const SHORT = ["--timeout", "200ms"];
 test("a port, a file and a probe need no terminal, and a timeout's hint runs", async (box) => {
   const port = freePort();
   const conditions = [`--port=${port}`, "--file=a b/it's", `--probe=test -e "a b/it's"`];
-  const replies = await Promise.all(conditions.map((one) => box.json("wait", one, ...SHORT)));
+  const replies = await Promise.all(conditions.map((one) => box.json("wait", one, "--timeout=1s")));
   await using _server = serve(port);
   box.write("a b/it's", "");
+  assertEquals(replies.map(({ last_failure }) => last_failure), [
+    "port: Connection refused",
+    "file: No such file or directory",
+    "probe: exit code 1",
+  ]);
   for (const reply of replies) {
-    assertEquals(Object.keys(reply), ["schema", "ok", "status", "next"]);
+    assertEquals(Object.keys(reply), ["schema", "ok", "status", "last_failure", "next"]);
     assertFields(reply, { status: "timeout" });
     assertFields(await follow(box, reply.next[0]), { status: "ready", held_before: undefined });
   }
