@@ -56,7 +56,7 @@ export const FLAGS = {
   },
   create: { kind: "switch", help: "Open the terminal if it is missing, or as it was if dead" },
   replace: { kind: "switch", help: "First stop the running command" },
-  nested: { kind: "switch", help: "Run in the shell now in the foreground (ssh, docker exec)" },
+  nested: { kind: "switch", help: "Run in the nested shell (ssh, docker exec)" },
   check: {
     kind: "switch",
     help: "Exit with the command's code; 124 on a timeout, 125 on a prompt or an error",

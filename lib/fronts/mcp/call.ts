@@ -55,10 +55,11 @@ function failure(thrown: unknown): Draft {
 
 /** For clients that show a model only the text. */
 function textOf(reply: Reply): string {
+  const output = reply.output ? [reply.output] : [];
   if (reply.error) {
     const { code, message, hint } = reply.error;
-    return escapeControls(`error ${code}: ${message}${hint ? `\nhint: ${hint}` : ""}`);
+    const lines = [`error ${code}: ${message}`, ...output, ...hint ? [`hint: ${hint}`] : []];
+    return escapeControls(lines.join("\n"));
   }
-  const output = reply.output ? [reply.output] : [];
   return [statusLine(reply), ...output, ...tables(reply), ...footer(reply)].join("\n");
 }
