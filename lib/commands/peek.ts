@@ -2,7 +2,7 @@ import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
 import { lastExitCode, statusOf } from "../protocol/state.ts";
 import { reportShown } from "../client/reply/shown.ts";
 import type { Context } from "../client/reply/context.ts";
-import { boundsFor, type Output, outputOf } from "../client/reply/output.ts";
+import { boundsFor, explainedOutput, hasFailed, type Output } from "../client/reply/output.ts";
 import type { Draft } from "../client/reply/reply.ts";
 import { callOn, promptParts } from "../client/reply/status.ts";
 import { badArgs, messageOf } from "../system/errors.ts";
@@ -12,7 +12,7 @@ import { clip } from "../system/text.ts";
 import { cursorAt, formatCursor, resolveSince, spanAfter } from "../client/read/cursor.ts";
 import { ask, type Link, withLink } from "../client/connect/link.ts";
 import { peekNotes } from "../client/connect/notes.ts";
-import { withView } from "../client/read/view.ts";
+import { View } from "../client/read/view.ts";
 
 export const record = {
   name: "peek",
@@ -41,26 +41,35 @@ export function operate(args: Args, context: Context): Promise<Draft> {
       : undefined;
     const { state } = link;
     reportShown(link, state, { status: statusOf(state), prompt: state.prompt });
-    return withView(link, (view) => {
+    const view = new View(link.folder, state);
+    try {
       const span = args.since ? spanAfter(resolveSince(args.since, view), view) : view.all;
       const bounds = boundsFor(args, {
         tail: TAIL_LINES,
         complete: context.complete && !!args.since,
       });
       const getFull = callOn(state.name, "log", { range: `${span.from.lines + 1}:end` });
+      // What went wrong in an earlier command is no news.
+      const latest = state.running.at(-1) ?? view.command(Infinity);
+      const searched = latest && latest.start.offset > span.from.offset
+        ? { ...span, from: latest.start }
+        : span;
+      const failed = hasFailed(latest);
       return {
         status: statusOf(state),
         terminal: state.name,
         mode: state.mode,
         exit_code: lastExitCode(state),
-        ...screen ?? outputOf(view, span, { bounds, getFull }),
+        ...screen ?? await explainedOutput(view, span, { bounds, getFull, searched, failed }),
         nested_ended: state.endedShell,
         cmd: state.running.at(-1)?.id,
         cursor: formatCursor(cursorAt(state, { offset: view.settled.offset })),
         notes: peekNotes(link.folder, state),
         ...promptParts(context.home, state),
       };
-    });
+    } finally {
+      view.close();
+    }
   });
 }
 

@@ -30,6 +30,8 @@ const KEYS: Record<keyof Reply, string> = {
   output: "Text as a person would have read it, with escapes gone and overwriting applied.",
   truncated: "A bound cut the output: `omitted_lines`, `omitted_bytes`, and `get_full`, the " +
     "command that gives all of it.",
+  cause: "Lines that `output` leaves out and that most likely explain a failure, in blocks. Each " +
+    "has its `text` and the number of its first `line`.",
   cmd: "The command's id, for `--cmd`.",
   cursor: "How far the journal had got, for `--since`. Treat it as opaque.",
   prompt: "The open question: its `text`; its `kind`, which is `line`, `secret`, `confirm`, " +

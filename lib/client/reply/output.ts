@@ -5,10 +5,11 @@ import { DEFAULT_INLINE_BYTES, DEFAULT_RAW_BYTES } from "../../system/limits.ts"
 import { type Bounds, excerpt } from "../read/excerpt.ts";
 import { joinedBlocks } from "../read/long_lines.ts";
 import { lostIn } from "../read/lost.ts";
+import type { Line } from "../read/printed_lines.ts";
 import type { Span, View } from "../read/view.ts";
 import type { Draft } from "./reply.ts";
 
-export type Output = Pick<Draft, "output" | "body" | "truncated" | "lost">;
+export type Output = Pick<Draft, "output" | "body" | "truncated" | "cause" | "lost">;
 
 /** The bounds that a caller gave. */
 export type OutputLimits = Partial<Bounds>;
@@ -40,13 +41,40 @@ export interface OutputOptions {
   command?: Command;
   /** The call that gives all of it. By default, that is the command's log or the span's lines. */
   getFull?: Call;
+  /** Lines that the first and last give way to. Those that lie between them are the `cause`. */
+  picked?: Line[];
+}
+
+/**
+ * As `outputOf`, but what is cut is searched for the cause of a failure. `failed` says how the
+ * command ended, if it has: after a success nothing is looked for.
+ */
+export async function explainedOutput(
+  view: View,
+  span: Span,
+  options: OutputOptions & { failed?: boolean; searched?: Span },
+): Promise<Output> {
+  const { bounds, failed, searched = span } = options;
+  const plain = outputOf(view, span, options);
+  if (!plain.truncated || !bounds || failed === false) return plain;
+  const lines = bounds.head + bounds.tail;
+  if (lines === 0) return plain;
+  const brief = !failed || lines < RESULT_LINES.head + RESULT_LINES.tail;
+  const { findCause } = await import("../cause/find.ts");
+  const picked = await findCause(view, searched, { maxBytes: bounds.maxBytes, brief });
+  return picked.length > 0 ? outputOf(view, span, { ...options, picked }) : plain;
+}
+
+/** Unknown while the command runs. One that ended with no exit code was cut short. */
+export function hasFailed(command: Command | undefined): boolean | undefined {
+  return command?.end && command.exitCode !== 0;
 }
 
 export function outputOf(view: View, span: Span, options: OutputOptions): Output {
-  const { bounds, command } = options;
+  const { bounds, command, picked } = options;
   const lost = lostIn(view, span, command);
   if (!bounds) return { body: streamSpan(view, span), lost };
-  const { text, omitted } = excerpt(view, span, bounds);
+  const { text, omitted, between } = excerpt(view, span, { ...bounds, picked });
   if (!omitted) return { output: text, lost };
   const selector = command
     ? { cmd: command.id }
@@ -56,6 +84,7 @@ export function outputOf(view: View, span: Span, options: OutputOptions): Output
   return {
     output: text,
     truncated: { omitted_lines: omitted.lines, omitted_bytes: omitted.bytes, get_full },
+    cause: between,
     lost,
   };
 }

@@ -29,6 +29,7 @@ export function statusLine(reply: Result): string {
 export function warnings(
   {
     truncated,
+    cause = [],
     hook_output,
     nested_ended,
     replaced,
@@ -51,6 +52,7 @@ export function warnings(
     ...warning ? [`warning: ${warning}`] : [],
     ...last_failure ? [`last failure: ${last_failure}`] : [],
     ...truncated ? [`${amount} left out; all of it: ${truncated.get_full}`] : [],
+    ...cause.map(({ line, text }) => `left out, from line ${line}:\n${text}`),
     ...hook_output ? [`after the command: ${hook_output}`] : [],
     ...lost.map(describeLoss),
     ...notes.map((note) => `note: ${note.replaceAll("\n", "\n      ")}`),

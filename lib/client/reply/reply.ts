@@ -1,6 +1,7 @@
 import type { Mode, Prompt, Status } from "../../protocol/state.ts";
 import type { Call, ErrorCode, PairmuxError } from "../../system/errors.ts";
 import { decode } from "../../system/text.ts";
+import type { Passage } from "../read/excerpt.ts";
 import type { Lost } from "../read/lost.ts";
 
 export const SCHEMA = "pairmux.v1";
@@ -83,6 +84,8 @@ interface Fields<Hint> {
   duration_ms?: number;
   output?: string;
   truncated?: { omitted_lines?: number; omitted_bytes?: number; get_full: Hint };
+  /** Lines that `output` leaves out, and that most likely explain a failure. */
+  cause?: Passage[];
   cmd?: number;
   cursor?: string;
   prompt?: Prompt;
@@ -135,8 +138,8 @@ export interface Reply extends Fields<string> {
 
 export type SpellCall = (call: Call) => string;
 
-const KEYS = ("status terminal mode exit_code duration_ms output truncated cmd cursor prompt " +
-  "matched earlier_match held_before last_failure warning hook_output nested_ended replaced " +
+const KEYS = ("status terminal mode exit_code duration_ms output truncated cause cmd cursor " +
+  "prompt matched earlier_match held_before last_failure warning hook_output nested_ended replaced " +
   "lost reopened terminals elsewhere commands " +
   "results notes for_human survivors data next error").split(" ") as (keyof Fields<string>)[];
 

@@ -1,6 +1,14 @@
 import type { Command } from "../../journal/command_index.ts";
 import { lastExitCode, type Prompt, type TerminalState } from "../../protocol/state.ts";
-import { boundsFor, type Output, outputOf, PROGRESS_LINES, RESULT_LINES } from "../reply/output.ts";
+import {
+  boundsFor,
+  explainedOutput,
+  hasFailed,
+  type Output,
+  outputOf,
+  PROGRESS_LINES,
+  RESULT_LINES,
+} from "../reply/output.ts";
 import type { Draft } from "../reply/reply.ts";
 import { callOn, promptParts, runHint } from "../reply/status.ts";
 import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
@@ -27,7 +35,7 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
     terminal: state.name,
     mode: state.mode,
     held_before: external?.wasReadyBefore || undefined,
-    ...partsFor(terminal, outcome),
+    ...await partsFor(terminal, outcome),
   };
   if (outcome.status === "timeout" && terminal.origin !== "run") {
     draft.earlier_match = await terminal.findEarlierMatch?.(context.signal);
@@ -35,8 +43,8 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
   if (terminal.origin === "send") {
     Object.assign(
       draft,
-      { output: undefined, body: undefined, truncated: undefined },
-      sinceInput(terminal, outcome),
+      { output: undefined, body: undefined, truncated: undefined, cause: undefined },
+      await sinceInput(terminal, outcome),
     );
   }
   if (outcome.command?.end) draft.hook_output = await hookOutput(terminal, outcome.command);
@@ -55,7 +63,7 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
   return draft;
 }
 
-function partsFor(terminal: TerminalWait, outcome: Outcome): Partial<Draft> {
+async function partsFor(terminal: TerminalWait, outcome: Outcome): Promise<Partial<Draft>> {
   const { state } = outcome;
   const { context } = terminal.wait;
   const { name } = state;
@@ -68,13 +76,13 @@ function partsFor(terminal: TerminalWait, outcome: Outcome): Partial<Draft> {
     case "dead":
       if (!outcome.command) return deathOf(terminal, state);
       return {
-        ...resultOf(terminal, { state, command: outcome.command }),
+        ...await resultOf(terminal, { state, command: outcome.command }),
         next: [callOn(name, "log", { cmd: outcome.command.id })],
       };
     case "idle": {
       const own = terminal.origin === "run" && terminal.ended(state, terminal.watched);
       const result = own
-        ? resultOf(terminal, { state, command: own })
+        ? await resultOf(terminal, { state, command: own })
         : { exit_code: idleExitCode(terminal, state) };
       return { ...result, next: [peek, runHint(name)] };
     }
@@ -83,7 +91,7 @@ function partsFor(terminal: TerminalWait, outcome: Outcome): Partial<Draft> {
         return { cursor, ...promptParts(context.home, { ...state, prompt: CONTINUATION }) };
       }
       return {
-        ...latest(terminal, { state, lines: RESULT_LINES }),
+        ...await latest(terminal, { state, lines: RESULT_LINES }),
         cmd: running?.id,
         cursor,
         ...promptParts(context.home, state),
@@ -91,11 +99,11 @@ function partsFor(terminal: TerminalWait, outcome: Outcome): Partial<Draft> {
     case "running": {
       const cmd = terminal.watched;
       const next = [peek, callOn(name, "log", { cmd }), callOn(name, "wait", { done: true, cmd })];
-      return { ...latest(terminal, { state, lines: PROGRESS_LINES }), cmd, cursor, next };
+      return { ...await latest(terminal, { state, lines: PROGRESS_LINES }), cmd, cursor, next };
     }
     case "timeout":
       return {
-        ...latest(terminal, { state, lines: PROGRESS_LINES }),
+        ...await latest(terminal, { state, lines: PROGRESS_LINES }),
         cmd: running?.id,
         cursor,
         prompt: state.prompt,
@@ -118,11 +126,11 @@ function idleExitCode(terminal: TerminalWait, state: TerminalState): number | un
   return origin !== "send" || isOwn && !state.continuing ? lastExitCode(state) : undefined;
 }
 
-function resultOf(
+async function resultOf(
   terminal: TerminalWait,
   { state, command }: { state: TerminalState; command: Command },
-): Partial<Draft> {
-  const output = commandOutput(terminal, { state, command, lines: RESULT_LINES });
+): Promise<Partial<Draft>> {
+  const output = await commandOutput(terminal, { state, command, lines: RESULT_LINES });
   const search = { cmd: command.id, grep: FAILURE_PATTERN, max: 20 };
   return {
     exit_code: command.exitCode,
@@ -134,14 +142,14 @@ function resultOf(
   };
 }
 
-function deathOf(terminal: TerminalWait, state: TerminalState): Partial<Draft> {
+async function deathOf(terminal: TerminalWait, state: TerminalState): Promise<Partial<Draft>> {
   const command = state.diedDuring === undefined
     ? undefined
     : terminal.view(state).command(state.diedDuring);
   return {
     exit_code: state.exitCode,
     duration_ms: command?.durationMs,
-    ...command && commandOutput(terminal, { state, command, lines: RESULT_LINES }),
+    ...command && await commandOutput(terminal, { state, command, lines: RESULT_LINES }),
     next: [callOn(state.name, "log"), { command: "new", args: { name: state.name } }],
   };
 }
@@ -151,23 +159,24 @@ type Lines = typeof RESULT_LINES;
 function commandOutput(
   terminal: TerminalWait,
   { state, command, lines }: { state: TerminalState; command: Command; lines: Lines },
-): Output {
+): Promise<Output> {
   const { options, context } = terminal.wait;
   const view = terminal.view(state);
   const bounds = boundsFor(options, { ...lines, complete: context.complete });
-  return outputOf(view, view.outputOf(command), { bounds, command });
+  const failed = hasFailed(view.command(command.id));
+  return explainedOutput(view, view.outputOf(command), { bounds, command, failed });
 }
 
 /** What the current command, or else the terminal, has printed lately. */
-function latest(
+async function latest(
   terminal: TerminalWait,
   { state, lines }: { state: TerminalState; lines: Lines },
-): Output {
+): Promise<Output> {
   const { options } = terminal.wait;
   const view = terminal.view(state);
   const command = state.running.at(-1) ?? view.command(Infinity);
   if (!command) return outputOf(view, view.all, { bounds: boundsFor(options, PROGRESS_LINES) });
-  return commandOutput(terminal, { state, command: { ...command, end: undefined }, lines });
+  return await commandOutput(terminal, { state, command: { ...command, end: undefined }, lines });
 }
 
 function matchedText(terminal: TerminalWait, { text, matched, state }: Outcome): Output {

@@ -1,4 +1,11 @@
-import { boundsFor, type Output, outputOf, PROGRESS_LINES, RESULT_LINES } from "../reply/output.ts";
+import {
+  boundsFor,
+  explainedOutput,
+  hasFailed,
+  type Output,
+  PROGRESS_LINES,
+  RESULT_LINES,
+} from "../reply/output.ts";
 import { decode } from "../../system/text.ts";
 import { spanAfter } from "../read/cursor.ts";
 import { joinedBlocks } from "../read/long_lines.ts";
@@ -7,7 +14,7 @@ import type { Outcome } from "./check.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
 
 /** All that was printed since `send`'s input, or by the command that the input started. */
-export function sinceInput(terminal: TerminalWait, outcome: Outcome): Output {
+export async function sinceInput(terminal: TerminalWait, outcome: Outcome): Promise<Output> {
   const { options, context } = terminal.wait;
   const view = terminal.view(outcome.state);
   const span = spanAfter(terminal.start, view);
@@ -16,7 +23,7 @@ export function sinceInput(terminal: TerminalWait, outcome: Outcome): Output {
   if (outcome.command?.end) span.to = outcome.command.end;
   const lines = outcome.status === "timeout" ? PROGRESS_LINES : RESULT_LINES;
   const bounds = boundsFor(options, { ...lines, complete: context.complete });
-  const whole = outputOf(view, span, { bounds });
+  const whole = await explainedOutput(view, span, { bounds, failed: hasFailed(outcome.command) });
   // A cut excerpt keeps its headers, or it would not fit together with the `log --range` that it
   // suggests.
   if (!terminal.batch || whole.truncated) return whole;

@@ -80,7 +80,9 @@ Deno.test("ranges, bounds and searches equal a plain scan", async () => {
 
           const maxBytes = 4 + count;
           const cut = await read({ head: k, tail: 3, maxBytes });
-          const [first, last = first] = (cut.output ?? "").split("\n…\n");
+          // An ellipsis stands for whole lines, or for the middle of one.
+          const pieces = (cut.output ?? "").split(/\n…\n|…/);
+          const [first, last] = [pieces[0], pieces.at(-1)];
           assert(
             new TextEncoder().encode(cut.output).length <= maxBytes &&
               !cut.output?.includes("\ufffd"),

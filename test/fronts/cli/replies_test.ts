@@ -67,7 +67,7 @@ test("long output keeps its head and tail, and says how to get the rest", async 
   const reply = await box.run("seq 1000; echo Error: boom; seq 300; false");
   assertEquals(reply.output, [...numbers(1, 50), "…", ...numbers(101, 300)].join("\n"));
   assertEquals(reply.truncated.omitted_lines, 1051);
-  assertEquals(Object.keys(reply).slice(-3), ["output", "truncated", "next"]);
+  assertEquals(Object.keys(reply).slice(-4), ["output", "truncated", "cause", "next"]);
   assertStringIncludes((await box.shell(reply.next[0])).stdout, "1002:Error: boom\n");
   assertFields(await box.run("seq 250"), { truncated: undefined });
   assertFields(await box.run("seq 5", "--head", "1", "--tail", "1"), { output: "1\n…\n5" });

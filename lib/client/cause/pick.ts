@@ -1,0 +1,40 @@
+/** Chooses, within a budget, the lines that most likely explain a failure. */
+import { PASSAGE_BYTES, runsOf } from "../read/excerpt.ts";
+import { type Line, shownBytes, textOf } from "../read/printed_lines.ts";
+import { isAlarm } from "./evidence.ts";
+import { scoreLines } from "./score.ts";
+
+export interface Picking {
+  maxBytes: number;
+  /** Few lines are wanted, or nothing may have failed: pick only blocks that have an alarm. */
+  brief: boolean;
+}
+
+/** The least odds that a line needs, and the part of the budget that picked lines may take. */
+const FULL = { leastOdds: 0.15, share: 0.9 };
+const BRIEF = { leastOdds: 0.5, share: 0.25 };
+/** Added to a line's length when ranking by odds for each byte, or blank lines would all win. */
+const LINE_BYTES = 80;
+
+/** The chosen lines, in order. */
+export function pickLines(lines: Line[], { maxBytes, brief }: Picking): Line[] {
+  const { leastOdds, share } = brief ? BRIEF : FULL;
+  const texts = lines.map(textOf);
+  const odds = scoreLines(texts);
+  const worth = lines.map((line, at) => odds[at]! / (shownBytes(line) + LINE_BYTES));
+  const ranked = [...lines.keys()].filter((at) => odds[at]! >= leastOdds)
+    .sort((a, b) => worth[b]! - worth[a]!);
+
+  const chosen = new Set<number>();
+  let room = maxBytes * share;
+  for (const at of ranked) {
+    const { number } = lines[at]!;
+    const joins = Number(chosen.has(number - 1)) + Number(chosen.has(number + 1));
+    const cost = shownBytes(lines[at]!) + 1 + PASSAGE_BYTES * (1 - joins);
+    if (cost > room) continue;
+    room -= cost;
+    chosen.add(number);
+  }
+  const runs = runsOf(lines.filter(({ number }) => chosen.has(number)));
+  return runs.filter((run) => !brief || run.some((line) => isAlarm(textOf(line)))).flat();
+}
