@@ -1,4 +1,5 @@
 /** What `run --create` does before it runs anything. It is no command of its own. */
+import { shortLifeWarning } from "../client/connect/confinement.ts";
 import { OPEN_FLAGS } from "./flags/table.ts";
 import type { Opening } from "./new.ts";
 import type { Reopened } from "../client/reply/reply.ts";
@@ -12,7 +13,7 @@ import { hasRecorder, storedState } from "../client/connect/stored_state.ts";
 export async function linkOrOpen(
   given: string,
   { setup, context, deadline }: Opening,
-): Promise<{ link: Link; reopened?: Reopened }> {
+): Promise<{ link: Link; reopened?: Reopened; warning?: string }> {
   const { home, signal } = context;
   // These load on use, since most calls find a live terminal and ask nothing of it.
   const loadSettings = (): Promise<typeof import("../client/lifecycle/settings.ts")> =>
@@ -30,7 +31,8 @@ export async function linkOrOpen(
     const reopened = link && { ...deathOf(link.state, stored!), unknown };
     try {
       const { openReady } = await import("./new.ts");
-      return { link: await openReady(claim, { setup: options, context, deadline }), reopened };
+      const opened = await openReady(claim, { setup: options, context, deadline });
+      return { link: opened, reopened, warning: shortLifeWarning(context) };
     } catch (error) {
       if (!(error instanceof PairmuxError && error.code === "E_EXISTS")) throw error;
       link = new Link(home, claim.name);
@@ -47,8 +49,12 @@ export async function linkOrOpen(
 }
 
 /** Only a recorder that saw the end writes "dead" to its file. */
-function deathOf({ exitCode, diedDuring }: TerminalState, stored: TerminalState): Reopened {
+function deathOf(
+  { exitCode, diedDuring, endedWith }: TerminalState,
+  stored: TerminalState,
+): Reopened {
   const sawEnd = stored.phase === "dead" && stored.id !== "";
-  const died = exitCode !== undefined ? "exited" : sawEnd ? "killed" : "crashed";
+  const unseen = endedWith ? "sandbox-ended" : "crashed";
+  const died = exitCode !== undefined ? "exited" : sawEnd ? "killed" : unseen;
   return { died, exit_code: exitCode, cmd: diedDuring };
 }

@@ -1,3 +1,4 @@
+import { sandboxWarning } from "../client/connect/confinement.ts";
 import type { ArgsOf, CommandRecord } from "./flags/record.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import type { Context } from "../client/reply/context.ts";
@@ -30,6 +31,7 @@ export async function operate({ tree, everywhere }: Args, context: Context): Pro
   return {
     status: "ok",
     output: skippedText(skipped),
+    warning: sandboxWarning(states),
     terminals: listed.map((state) => ({
       ...summaryOf(home, state, everywhere),
       depth: state.depth,

@@ -1,3 +1,4 @@
+import { shortLifeWarning } from "../client/connect/confinement.ts";
 import type { ArgsOf, CommandRecord } from "./flags/record.ts";
 import { OPEN_FLAGS } from "./flags/table.ts";
 import type { TerminalState } from "../protocol/state.ts";
@@ -53,7 +54,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
     : await openUnnamed(opening, cwd);
   try {
     const { state } = link;
-    const draft = { terminal: state.name, mode: state.mode };
+    const draft = { terminal: state.name, mode: state.mode, warning: shortLifeWarning(context) };
     if (state.phase !== "starting") {
       const next = state.program ? callOn(state.name, "wait", { done: true }) : runHint(state.name);
       return { status: "created", ...draft, next: [next] };

@@ -1,3 +1,4 @@
+import { sandboxWarning } from "../client/connect/confinement.ts";
 import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
 import { lastExitCode, statusOf } from "../protocol/state.ts";
 import { reportShown } from "../client/reply/shown.ts";
@@ -64,6 +65,7 @@ export function operate(args: Args, context: Context): Promise<Draft> {
         nested_ended: state.endedShell,
         cmd: state.running.at(-1)?.id,
         cursor: formatCursor(cursorAt(state, { offset: view.settled.offset })),
+        warning: sandboxWarning([state]),
         notes: peekNotes(link.folder, state),
         ...promptParts(context.home, state),
       };

@@ -39,6 +39,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
   let link: Link | undefined;
   let reopened: Reopened | undefined;
   let replaced: Draft["replaced"];
+  let warning: string | undefined;
   let delivered = false;
   try {
     const command = commandText(args);
@@ -55,6 +56,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
         deadline: wait.deadline,
       });
       reopened = found.reopened ?? reopened;
+      warning ??= found.warning;
       return found.link;
     };
     link = await connect();
@@ -79,7 +81,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
       const id = await deliver(target, ["run", { command, nested, held: readyBefore }], wait);
       delivered = true;
       const draft = await awaitReply(wait, [TerminalWait.ofCommand(wait, { link: target, id })]);
-      return Object.assign(draft, { reopened, replaced });
+      return Object.assign(draft, { reopened, replaced, warning: draft.warning ?? warning });
     });
   } catch (error) {
     throw withDelivery(error, delivered, context.signal);

@@ -74,6 +74,13 @@ export interface Settings {
   redact: string[];
 }
 
+/** A sandbox that takes its processes along when it ends. */
+export interface Confinement {
+  name: string;
+  /** Its first process. */
+  init: ProcessId;
+}
+
 /** Whose a terminal is, and how to open it again. Format 1 kept only enough to tell the project. */
 export interface Origin {
   /** Its folder's name. */
@@ -81,6 +88,7 @@ export interface Origin {
   /** Missing in a flat set. */
   project?: Project;
   settings?: Settings;
+  sandbox?: Confinement;
 }
 
 /** What a recorder tells its clients, and leaves in `state.json`. */
@@ -149,6 +157,10 @@ export interface TerminalState {
 
   /** Set by a client that finds the recorder gone for good in the middle of a command. */
   crashed?: boolean;
+  /** Set by a client that finds the recorder gone with the sandbox of this name. */
+  endedWith?: string;
+  /** Set by a client that the live recorder cannot hear. It looks for prompts only when asked. */
+  outOfReach?: boolean;
   /** Set by a client that read this from the file, which may be behind the journal. */
   fromFile?: boolean;
 

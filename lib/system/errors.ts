@@ -1,3 +1,5 @@
+import { askThePerson, currentSandbox } from "./sandbox.ts";
+
 export type ErrorCode =
   | "E_NO_TERMINAL"
   | "E_EXISTS"
@@ -7,6 +9,7 @@ export type ErrorCode =
   | "E_BAD_ARGS"
   | "E_TMUX"
   | "E_STATE"
+  | "E_SANDBOX"
   | "E_INTERNAL";
 
 /** A pairmux call to suggest. Each front spells it in its own syntax. */
@@ -66,6 +69,20 @@ export function badArgs(message: string, hint?: Call | string): PairmuxError {
   return new PairmuxError("E_BAD_ARGS", message, hint);
 }
 
+/** @param fault What the sandbox does, as the rest of a sentence. */
+export function sandboxError(fault: string): PairmuxError {
+  const sandbox = currentSandbox();
+  const reason = `${sandbox?.name ?? "a sandbox"} ${fault}. ${askThePerson(sandbox)}`;
+  return new PairmuxError("E_SANDBOX", reason, { command: "doctor" });
+}
+
+/** The error for a write that a sandbox refused, with EPERM or EROFS, if that is what this is. */
+export function readOnlySandbox(error: unknown): PairmuxError | undefined {
+  const message = messageOf(error);
+  if (!/\(os error (1|30)\)/.test(message) || !currentSandbox()) return undefined;
+  return sandboxError(`does not let pairmux write to its state dir (${message})`);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -83,7 +100,7 @@ export function asPairmuxError(error: unknown): PairmuxError {
   if (!message.includes("os error")) {
     return new PairmuxError("E_INTERNAL", message, { command: "doctor" });
   }
-  return new PairmuxError(
+  return readOnlySandbox(error) ?? new PairmuxError(
     "E_STATE",
     `cannot use the state dir (PAIRMUX_STATE_DIR chooses another): ${message}`,
     { command: "doctor" },

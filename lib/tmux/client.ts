@@ -23,6 +23,7 @@ export const SERVER_MARKER = "PAIRMUX_SERVER";
 
 /** The failures that callers act on, and tmux's wording of each, which is all that tells them apart. */
 const FAULTS = {
+  "socket-denied": /error (creating|connecting to) .*\(Operation not permitted\)/,
   "no-server": /server exited|lost server|no server running|error connecting/,
   "option-already-set": /already set/,
 };
@@ -90,7 +91,8 @@ export async function runTmux(
   signal: AbortSignal,
 ): Promise<string> {
   const { success, stdout, stderr } = await start([...tmux, ...commandList(commands)], signal);
-  if (success) return stdout;
+  // tmux exits 0 although its new server could not make a socket.
+  if (success && !stderr.startsWith("error creating ")) return stdout;
   throw new TmuxError(stderr);
 }
 

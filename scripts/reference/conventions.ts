@@ -46,7 +46,8 @@ const KEYS: Record<keyof Reply, string> = {
   warning: "A sandbox may end this terminal when the call ends, or has ended it.",
   lost:
     "Output that the reply should cover and the journal doesn't have, each span with a `reason`.",
-  reopened: "`--create` opened a dead terminal again. `died` is `exited`, `killed` or `crashed`, " +
+  reopened:
+    "`--create` opened a dead terminal again. `died` is `exited`, `killed`, `crashed` or `sandbox-ended`, " +
     "with the `exit_code` and the `cmd` that was running. `unknown` lists settings that weren't stored.",
   terminals: "Each has `name`, `status`, `mode`, `current_cmd`, `exit_code`, `cwd`, " +
     "`last_activity`, `parent`, and `notes`, the number unread. One that its name " +
@@ -103,6 +104,9 @@ const ERRORS: Record<ErrorCode, string> = {
   E_TMUX: "tmux is missing, older than 3.2 or not answering.",
   E_STATE: "The state dir or another file can't be used: it is unwritable, full, someone else's " +
     "or in a newer format.",
+  E_SANDBOX:
+    "The caller's sandbox denies what the call needs. The message names it and the ways on, " +
+    "which are a person's to choose.",
   E_INTERNAL: "Anything else. Try `pairmux doctor`.",
 };
 
@@ -120,7 +124,11 @@ const ENVIRONMENT = {
     "the temp dir. Each state dir and socket has terminals and channels of its own.",
   PAIRMUX_SOCKET: "The default for `--socket`. Only the set called `default` has projects.",
   PAIRMUX_PROCESS_TABLE: "`ps` or `none`, to do without `/proc` as on a system that has none.",
-  PAIRMUX_TMUX: "The tmux to run, in place of the one on `PATH`.",
+  PAIRMUX_LOGIN:
+    "`1` or `0`: whether a new shell loads login files. The default is `1` on macOS alone.",
+  SSL_CERT_FILE:
+    "With `SSL_CERT_DIR`, names more authorities for `--http` to trust than the system's.",
+  PAIRMUX_TMUX: "The tmux to run, in place of the one on `PATH`, or else Homebrew's.",
   PAIRMUX_TERMINAL:
     "Set inside a terminal, to its name. The state dir and socket are set there too.",
   SHELL: "The default for `--shell`.",

@@ -208,6 +208,7 @@ test("doctor passes on a sound machine, leaves nothing behind, and names a bad r
   const { data, ...reply } = await box.json("doctor");
   assertFields(reply, { ok: true, status: "ok" });
   assertEquals(data.checks.map(({ name }) => name), [
+    "sandbox",
     "tmux",
     "shell",
     "state dir",

@@ -1,3 +1,4 @@
+import { requireSockets } from "../connect/confinement.ts";
 import { PairmuxError } from "../../system/errors.ts";
 import { after, Changes, Deadline, poll, within } from "../../system/time.ts";
 import { watchFolder } from "../../system/watch.ts";
@@ -62,6 +63,7 @@ export class Channel {
   }
 
   async #arm(signal: AbortSignal): Promise<ArmedWait> {
+    await requireSockets();
     const ledger = this.#ledger;
     const seen = ledger.signals;
     const { remembers } = ledger;
@@ -104,6 +106,7 @@ export class Channel {
     parent: AbortSignal,
     work: (signal: AbortSignal) => Promise<void>,
   ): Promise<void> {
+    await requireSockets();
     const done = await within(TMUX_PATIENCE_MS, async (signal) => {
       try {
         if (await serverIsUp(this.home, signal)) {

@@ -1,3 +1,4 @@
+import { requireSockets } from "./confinement.ts";
 import type { Subscription } from "../../protocol/messages.ts";
 import type { TerminalState } from "../../protocol/state.ts";
 import { attempt } from "../../system/files.ts";
@@ -31,6 +32,7 @@ export class Fleet {
 
   /** Resolves once every live recorder has answered. */
   static async open(home: Home, options: FleetOptions): Promise<Fleet> {
+    await requireSockets();
     const fleet = new Fleet(home, options);
     await fleet.#scan();
     return fleet;

@@ -1,5 +1,5 @@
 import { variable } from "../../system/environment.ts";
-import { badArgs, messageOf, PairmuxError } from "../../system/errors.ts";
+import { badArgs, messageOf, PairmuxError, readOnlySandbox } from "../../system/errors.ts";
 import { attempt, makeFolder, unlessMissing, userPath } from "../../system/files.ts";
 import { byteLength, fingerprint } from "../../system/text.ts";
 import { isAbsolute } from "../../vendor/path.js";
@@ -109,7 +109,7 @@ export class Home {
       makeFolder(this.runDir);
     } catch (error) {
       if (error instanceof PairmuxError) throw error;
-      throw new PairmuxError(
+      throw readOnlySandbox(error) ?? new PairmuxError(
         "E_STATE",
         `cannot write to the state dir ${this.#stateDir} (set PAIRMUX_STATE_DIR to another): ` +
           messageOf(error),

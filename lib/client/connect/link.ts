@@ -1,3 +1,4 @@
+import { isDenial, sandboxWarning, socketsDenied } from "./confinement.ts";
 import { newerFormat } from "../../journal/segment.ts";
 import {
   type Message,
@@ -12,7 +13,7 @@ import { Wire } from "../../protocol/wire.ts";
 import { fromWireError } from "../../protocol/wire_error.ts";
 import { messageOf, PairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
-import { signalProcess } from "../../system/processes.ts";
+import { isInOurNamespace, signalProcess } from "../../system/processes.ts";
 import { Changes } from "../../system/time.ts";
 import type { Home } from "./home.ts";
 import { recorderLives } from "./liveness.ts";
@@ -47,12 +48,15 @@ export class Link {
   updates = 0;
   /** Why the last attempt to connect failed. */
   trouble: string | undefined;
+  /** Set while the recorder lives, and trying again will not reach it. Only the files can be read. */
+  barrier: PairmuxError | undefined;
   #wire: Wire<Message, Request> | undefined;
   #active = false;
   #closed = false;
   #subscription: Subscription | undefined;
   #lastId = 0;
   #seenAliveAt = 0;
+  #missingSince: number | undefined;
   #unsent: Promise<void> | undefined;
   readonly #unanswered = new Map<number, Request>();
   readonly #answers = new Map<number, Message>();
@@ -74,7 +78,10 @@ export class Link {
     return this.state.phase === "dead";
   }
 
-  /** Resolves to `undefined` if the terminal is dead, dies first or is too slow to answer. */
+  /**
+   * Resolves to `undefined` if the terminal is dead, dies first or is too slow to answer. Behind a
+   * barrier it throws, unless all that was asked for is the state.
+   */
   async request<Name extends Operation>(
     operation: Name,
     args: Operations[Name][0],
@@ -88,7 +95,7 @@ export class Link {
     if (this.#wire) this.#wire.send(request);
     else if (!this.#active) this.#keepConnected();
     const { changes } = this;
-    const settled = (): boolean => this.#answers.has(id) || !this.#active;
+    const settled = (): boolean => this.#answers.has(id) || !this.#active || !!this.barrier;
     try {
       // Two waits, because a process's first timer is slow to make: it is made only once the
       // request has gone out, while the recorder works. Connecting never blocks, so it needs no
@@ -101,6 +108,7 @@ export class Link {
     const { result, error } = this.#answers.get(id) ?? {};
     this.#answers.delete(id);
     if (error) throw fromWireError(error);
+    if (this.barrier && result === undefined && operation !== "state") throw this.barrier;
     return result as Operations[Name][1] | undefined;
   }
 
@@ -114,7 +122,10 @@ export class Link {
     { signal, subscribe, patienceMs = PATIENCE_MS }: RequestOptions = {},
   ): Promise<TerminalState> {
     const answer = await this.request("state", {}, { signal, subscribe, patienceMs });
-    if (answer === undefined && !this.dead) this.#readFile();
+    if (answer === undefined && !this.dead) {
+      this.#readFile();
+      if (this.trouble && !this.dead) this.state = { ...this.state, outOfReach: true };
+    }
     return this.state;
   }
 
@@ -152,7 +163,7 @@ export class Link {
     if (this.#closed) return connection.close();
     const wire = this.#wire = new Wire<Message, Request>(connection);
     const subscribe = this.#subscription;
-    this.trouble = undefined;
+    this.trouble = this.barrier = this.#missingSince = undefined;
     for (const request of this.#unanswered.values()) wire.send({ ...request, subscribe });
     if (subscribe && this.#unanswered.size === 0) {
       wire.send({ protocol: PROTOCOL, id: -1, operation: "state", subscribe, args: {} });
@@ -175,12 +186,22 @@ export class Link {
     const lives = await recorderLives(this.folder, this.state);
     if (lives) this.#seenAliveAt = Date.now();
     const alive = lives ?? Date.now() - this.#seenAliveAt < RESTART_MS;
+    const denied = await isDenial(error);
     this.trouble = messageOf(error);
     this.#readFile();
     if (!alive) this.state = asDead(this.state);
-    else if (this.state.phase !== "starting" && !(error instanceof Deno.errors.ConnectionRefused)) {
-      signalProcess(this.state.processes.recorder, "SIGWINCH");
+    this.barrier = this.dead ? undefined : denied ? socketsDenied() : this.#mendSocket(error);
+  }
+
+  /** Has the recorder make a missing socket again. Gives the barrier, if it can't be told to. */
+  #mendSocket(error: unknown): PairmuxError | undefined {
+    const { phase, processes: { recorder } } = this.state;
+    if (phase === "starting" || error instanceof Deno.errors.ConnectionRefused) {
+      return this.#missingSince = undefined;
     }
+    signalProcess(recorder, "SIGWINCH");
+    const isLasting = Date.now() - (this.#missingSince ??= Date.now()) > RESTART_MS;
+    return isLasting && !isInOurNamespace(recorder) ? silentRecorder(this) : undefined;
   }
 
   #readFile(): void {
@@ -209,8 +230,10 @@ export async function withLink<T>(
   }
 }
 
-export function deadError(name: string): PairmuxError {
-  return new PairmuxError("E_DEAD", `terminal "${name}" is dead`, {
+export function deadError(state: TerminalState): PairmuxError {
+  const { name } = state;
+  const message = sandboxWarning([state]) ?? `terminal "${name}" is dead`;
+  return new PairmuxError("E_DEAD", message, {
     command: "new",
     args: { name },
   });
@@ -224,7 +247,7 @@ export async function ask<Name extends Operation>(
 ): Promise<Operations[Name][1]> {
   const result = await link.request(operation, args, { signal, patienceMs: 3 * PATIENCE_MS });
   if (result !== undefined) return result;
-  throw link.dead ? deadError(link.name) : silentRecorder(link);
+  throw link.dead ? deadError(link.state) : silentRecorder(link);
 }
 
 export function silentRecorder(link: Link): PairmuxError {

@@ -3,7 +3,7 @@ import type { TerminalState } from "../../protocol/state.ts";
 import { readState, STATE_FORMAT, type Stored } from "../../protocol/state_file.ts";
 import { asPairmuxError } from "../../system/errors.ts";
 import { listFolder, sizeOf } from "../../system/files.ts";
-import { isAlive } from "../../system/processes.ts";
+import { identify, isAlive } from "../../system/processes.ts";
 import type { Home } from "./home.ts";
 import { notFound } from "./not_found.ts";
 
@@ -77,9 +77,18 @@ export function asDead(state: TerminalState): TerminalState {
     last: running ?? state.last,
     diedDuring: running?.id,
     crashed: running && true,
+    endedWith: endedSandbox(state),
+    outOfReach: undefined,
     prompt: undefined,
     pending: undefined,
   };
+}
+
+/** A caller that is in that very sandbox knows that something else ended the terminal. */
+function endedSandbox({ origin }: TerminalState): string | undefined {
+  if (!origin?.sandbox) return undefined;
+  const [{ name, init }, own] = [origin.sandbox, identify(1)];
+  return own.namespace === init.namespace && own.started === init.started ? undefined : name;
 }
 
 function unknownDead(name: string): TerminalState {

@@ -1,3 +1,4 @@
+import { requireSockets } from "../connect/confinement.ts";
 import type { TerminalState } from "../../protocol/state.ts";
 import { PairmuxError } from "../../system/errors.ts";
 import { isAlive, processInfo, programOf } from "../../system/processes.ts";
@@ -16,7 +17,8 @@ export async function join(
   { state, readOnly, signal }: { state: TerminalState; readOnly?: boolean; signal: AbortSignal },
 ): Promise<void> {
   const { name } = state;
-  if (state.phase === "dead") throw deadError(name);
+  if (state.phase === "dead") throw deadError(state);
+  await requireSockets();
   const reach = async (program?: string): Promise<FoundPane> => {
     const found = await within(
       TMUX_PATIENCE_MS,

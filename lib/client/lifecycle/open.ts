@@ -1,3 +1,4 @@
+import { requireSockets, socketsDenied } from "../connect/confinement.ts";
 import { listSegments } from "../../journal/segment.ts";
 import type { RecorderSpec } from "../../protocol/messages.ts";
 import type { Size } from "../../protocol/state.ts";
@@ -10,7 +11,7 @@ import { KIB } from "../../system/limits.ts";
 import { byteLength, randomId } from "../../system/text.ts";
 import { poll, within } from "../../system/time.ts";
 import { holdChannels, joinChannels } from "../../tmux/channel_server.ts";
-import { findTmux, requireTmuxVersion } from "../../tmux/client.ts";
+import { findTmux, requireTmuxVersion, tmuxFault } from "../../tmux/client.ts";
 import { closePane } from "../../tmux/pane.ts";
 import { serverListens, tmuxCommand } from "../../tmux/server.ts";
 import { secretsOf, terminalEnvironment } from "./environment.ts";
@@ -47,6 +48,7 @@ export async function openTerminal(
   { name, project, signal, ...options }: OpenOptions & Claim & { signal: AbortSignal },
 ): Promise<Link> {
   const setup = checkedSetup(options);
+  await requireSockets();
   const identity = await identityOf(home, { name, project, setup, signal });
   // The version is checked on first use, so that too old a tmux leaves no folders behind.
   const program = findTmux();
@@ -85,7 +87,8 @@ async function start(home: Home, opening: Opening): Promise<Link> {
   } catch (error) {
     await closePane(spec);
     remove(spec.runDir);
-    throw error;
+    // A policy may deny only the making of a socket, or only the use of one that exists.
+    throw tmuxFault(error) === "socket-denied" ? socketsDenied() : error;
   }
   const [link] = await Promise.all([linkTo(home, opening), spec.program || join()]);
   return link;

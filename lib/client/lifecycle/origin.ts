@@ -1,4 +1,5 @@
 /** The part of a recorder's spec that says whose the terminal is, and what it was opened with. */
+import { ownConfinement } from "../connect/confinement.ts";
 import type { RecorderSpec } from "../../protocol/messages.ts";
 import type { Project, Size } from "../../protocol/state.ts";
 import type { Shell } from "../../shell/choose.ts";
@@ -39,7 +40,12 @@ export async function identityOf(
   const inside = home.inside && home.names.keyOf(home.inside);
   return {
     name: bareName(key),
-    origin: { key, project, settings: { shell, noRc, size, maxJournal, record, env, redact } },
+    origin: {
+      key,
+      project,
+      settings: { shell, noRc, size, maxJournal, record, env, redact },
+      sandbox: ownConfinement(),
+    },
     parent: inside === key ? undefined : inside,
     size,
     maxJournal,

@@ -29,6 +29,8 @@ export async function terminate(
   const near = states.filter((state) => isAlive(state.processes.pane) || hasRecorder(state));
   const far = states.filter((state) => state.phase !== "dead" && !near.includes(state));
   const endings = Promise.all(far.map((state) => endFromAfar(home, state, daemons)));
+  // It may fail while the near ones are being ended, which must not be left half done.
+  endings.catch(() => {});
   const endHere = async (states: TerminalState[]): Promise<Survivor[]> => {
     const terminals = states.map((state) => ({ folder: home.terminalFolder(state.name), state }));
     return terminals.length > 0 ? await endProcesses(terminals, { daemons }) : [];
@@ -84,6 +86,7 @@ async function endFromAfar(
     return await link.request("end", { daemons }, { patienceMs: RECORDER_PATIENCE_MS });
   };
   const ended = await ask().catch(() => undefined).finally(() => link.close());
+  if (link.barrier?.code === "E_SANDBOX") throw link.barrier;
   const outcome = ended ?? (await closePane(state) ? "hung-up" : "not-found");
   const hasGone = async (): Promise<boolean> =>
     storedState(home, state.name)?.id !== state.id || !await recorderLives(link.folder, state);

@@ -10,6 +10,8 @@ export interface Context {
   given: Record<string, unknown>;
   /** Output that no argument bounds is wanted whole. */
   complete?: boolean;
+  /** The caller is a server, so a sandbox around it outlasts the call. */
+  lasts?: boolean;
   /** Told of each terminal that the call waits on, to show progress. Output is then pushed. */
   onWaiting?(link: Link): void;
 }

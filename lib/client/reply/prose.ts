@@ -128,7 +128,12 @@ function commandRow(
 }
 
 function describeReopening({ died, exit_code, cmd, unknown }: Reopened): string {
-  return `reopened: the terminal had ${died === "killed" ? "been killed" : died}` +
+  const fate = died === "killed"
+    ? "been killed"
+    : died === "sandbox-ended"
+    ? "died with its sandbox"
+    : died;
+  return `reopened: the terminal had ${fate}` +
     (exit_code === undefined ? "" : ` with ${exit_code}`) +
     (cmd === undefined ? "" : ` during command ${cmd}`) +
     (unknown ? `; these were not stored, and have their defaults: ${unknown.join(", ")}` : "");

@@ -55,7 +55,7 @@ export interface TerminalSummary {
 /** How the terminal that `--create` opened again had died. */
 export interface Reopened {
   /** `crashed` means that its recorder vanished, as when the machine restarts. */
-  died: "exited" | "killed" | "crashed";
+  died: "exited" | "killed" | "crashed" | "sandbox-ended";
   exit_code?: number;
   /** The command that was running then. */
   cmd?: number;

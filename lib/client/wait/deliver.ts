@@ -41,7 +41,7 @@ export async function deliver<Name extends "run" | "send">(
   // The recorder saves a token before it types, and types nothing after `startBy`. So if the token
   // is not in its file, the input can no longer go in.
   const begun = JSON.stringify(attempt(() => readState(link.folder)?.resume) ?? "").includes(token);
-  const error = link.dead ? deadError(link.name) : silentRecorder(link);
+  const error = link.dead ? deadError(link.state) : silentRecorder(link);
   throw error.with({ delivery: begun ? "unknown" : "not-delivered" });
 }
 

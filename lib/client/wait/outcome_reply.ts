@@ -1,3 +1,4 @@
+import { sandboxWarning } from "../connect/confinement.ts";
 import type { Command } from "../../journal/command_index.ts";
 import { lastExitCode, type Prompt, type TerminalState } from "../../protocol/state.ts";
 import {
@@ -34,6 +35,7 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
     status: outcome.status,
     terminal: state.name,
     mode: state.mode,
+    warning: sandboxWarning([state]),
     held_before: external?.wasReadyBefore || undefined,
     ...await partsFor(terminal, outcome),
   };

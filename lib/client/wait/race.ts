@@ -58,6 +58,8 @@ async function untilOutcome(terminal: TerminalWait, signal: AbortSignal): Promis
     const { updates } = link;
     const outcome = await terminal.check(signal);
     if (outcome) return outcome;
+    // The files lack unfinished lines, so a wait on them alone could miss what it is for.
+    if (link.barrier) throw link.barrier;
     // Only pushes count as news. The answer to a check's own request brings a state too, and
     // checking again for that would spin.
     if (link.updates === updates) await link.changes.next(signal, terminal.wakeAt - Date.now());

@@ -1,7 +1,8 @@
 import { systemCertificates } from "../../system/certificates.ts";
-import { badArgs, causeOf } from "../../system/errors.ts";
+import { badArgs, causeOf, messageOf, sandboxError } from "../../system/errors.ts";
 import { attempt, userPath } from "../../system/files.ts";
 import { tcpListeners } from "../../system/listeners.ts";
+import { currentSandbox } from "../../system/sandbox.ts";
 import { decode, encode } from "../../system/text.ts";
 import { abortable, within } from "../../system/time.ts";
 import { watchFolder } from "../../system/watch.ts";
@@ -72,7 +73,14 @@ async function sampleServer(
     return answered ? { fingerprint: listenerOf(address) } : { failure: NO_ANSWER };
   } catch (error) {
     signal.throwIfAborted();
-    return { failure: causeOf(error) };
+    const sandbox = currentSandbox();
+    if (sandbox && messageOf(error).includes("(os error 1)")) {
+      throw sandboxError("denies network connections, which --port and --http need");
+    }
+    const doubt = sandbox && error instanceof Deno.errors.ConnectionRefused
+      ? ` (asked from inside ${sandbox.name}, which may have a network of its own)`
+      : "";
+    return { failure: causeOf(error) + doubt };
   }
 }
 

@@ -18,7 +18,7 @@ export function explainRefusal(
 ): unknown {
   if (!(error instanceof PairmuxError)) return error;
   const { name, state } = link;
-  if (error.code === "E_DEAD") return error.with({ hint: deadError(name).hint });
+  if (error.code === "E_DEAD") return error.with({ hint: deadError(link.state).hint });
   if (error.code === "E_ENDED") return withResult(error, link);
   if (error.code !== "E_BUSY" || state.running.length === 0) {
     return error.with({ hint: callOn(name, "peek") });

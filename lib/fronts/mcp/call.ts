@@ -40,7 +40,9 @@ async function draftOf(
   const endProgress = report && startProgress(report, { home, terminal });
   try {
     signal.throwIfAborted();
-    return withBoundedList(await collect(await operate(args, { home, signal, given })));
+    return withBoundedList(
+      await collect(await operate(args, { home, signal, lasts: true, given })),
+    );
   } finally {
     endProgress?.();
   }

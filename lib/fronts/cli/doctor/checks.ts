@@ -1,11 +1,17 @@
 import type { TerminalState } from "../../../protocol/state.ts";
 import { commandLine } from "../../../commands/flags/command_line.ts";
+import {
+  DENIES_SOCKETS,
+  shortLife,
+  socketsAreDenied,
+} from "../../../client/connect/confinement.ts";
+import { askThePerson, currentSandbox } from "../../../system/sandbox.ts";
 import { chooseShell } from "../../../shell/choose.ts";
 import { variable } from "../../../system/environment.ts";
 import { messageOf } from "../../../system/errors.ts";
 import { findProgram, writePrivate } from "../../../system/files.ts";
 import { KIB } from "../../../system/limits.ts";
-import { processInfo } from "../../../system/processes.ts";
+import { isAlive, isInOurNamespace, processInfo } from "../../../system/processes.ts";
 import { within } from "../../../system/time.ts";
 import { DEFAULT_SOCKET, type Home } from "../../../client/connect/home.ts";
 import { ask, Link } from "../../../client/connect/link.ts";
@@ -19,13 +25,31 @@ const SERVER_PATIENCE_MS = 3000;
 /** About what opening a terminal takes. */
 const NEEDED_ROOM = 64 * KIB;
 
-function killLine({ socket }: Home, terminal?: string): string {
-  const call = {
-    command: "kill",
-    args: terminal ? { terminals: terminal } : { all: true, everywhere: socket === DEFAULT_SOCKET },
-  };
+const LOOK_FROM_OUTSIDE = "leave it running, and run doctor where the terminal was opened";
+
+function killLine({ socket }: Home, terminals: string): string {
+  const call = { command: "kill", args: { terminals } };
   return commandLine(call, socket === DEFAULT_SOCKET ? undefined : socket);
 }
+
+export const checkSandbox: Check = async (context) => {
+  const sandbox = currentSandbox();
+  const name = sandbox?.name ?? "a sandbox";
+  const fix = askThePerson(sandbox);
+  if (await socketsAreDenied()) {
+    return { result: "failed", detail: `${name} ${DENIES_SOCKETS}`, code: "E_SANDBOX", fix };
+  }
+  const detail = shortLife(context);
+  if (!detail) {
+    return {
+      result: "ok",
+      detail: sandbox?.takesAllAlong ? `${name}, which lasts` : "none in the way",
+    };
+  }
+  return sandbox?.isPerCall
+    ? { result: "failed", detail, code: "E_SANDBOX", fix }
+    : { result: "warning", detail, fix };
+};
 
 export const checkTmux: Check = async (_context, signal) => {
   const program = findTmux();
@@ -54,10 +78,8 @@ export const checkStateDir: Check = ({ home }) =>
 export const checkServer: Check = async ({ home }, signal) => {
   const live = storedStates(home).filter(({ phase }) => phase !== "dead");
   const verdicts = await Promise.all([
-    ...live.map((state) =>
-      examineServer(state, { role: state.name, fix: killLine(home, state.name), signal })
-    ),
-    examineServer(home, { role: "channels", fix: killLine(home), signal }),
+    ...live.map((state) => examineServer(state, { role: state.name, signal })),
+    examineServer(home, { role: "channels", signal }),
   ]);
   const running = verdicts.flatMap((verdict) => verdict ?? []);
   const versions = [...new Set(running.map(({ detail }) => detail))].join(", ");
@@ -69,11 +91,14 @@ export const checkServer: Check = async ({ home }, signal) => {
 
 async function examineServer(
   place: ServerPlace,
-  { role, fix, signal }: { role: string; fix: string; signal: AbortSignal },
+  { role, signal }: { role: string; signal: AbortSignal },
 ): Promise<Verdict | undefined> {
   const failed = (fault: string, fix: string): Verdict => (
     { result: "failed", detail: `${role}: ${fault}`, code: "E_TMUX", fix }
   );
+  // Commands go through the recorder, so a fault here is no reason to end a terminal.
+  const fix =
+    "run doctor where the terminals were opened; leave them running if their recorders answer";
   try {
     const version = await within(SERVER_PATIENCE_MS, async (signal) => {
       if (!await serverIsUp(place, signal)) return "";
@@ -102,9 +127,7 @@ export const checkRecorders: Check = async ({ home }, signal) => {
       answered++;
     } catch (error) {
       if (link?.dead) return;
-      const { pid } = state.processes.recorder;
-      const stopped = processInfo(pid)?.state === "T";
-      const fix = stopped ? `kill -CONT ${pid}` : killLine(home, state.name);
+      const fix = link ? recorderFix(link) : "use the newer pairmux that opened it";
       troubles.push({ detail: `${state.name}: ${messageOf(error)}`, fix });
     } finally {
       await link?.close();
@@ -122,3 +145,12 @@ export const checkRecorders: Check = async ({ home }, signal) => {
   ].join("; ");
   return { result: unreadable.length > 0 ? "warning" : "ok", detail };
 };
+
+/** Only a recorder that can be seen and reached, and yet says nothing, is known to be at fault. */
+function recorderFix({ home, name, state, trouble }: Link): string {
+  const { recorder } = state.processes;
+  if (isAlive(recorder) && processInfo(recorder.pid)?.state === "T") {
+    return `kill -CONT ${recorder.pid}`;
+  }
+  return trouble || !isInOurNamespace(recorder) ? LOOK_FROM_OUTSIDE : killLine(home, name);
+}

@@ -1,4 +1,11 @@
-import { checkRecorders, checkServer, checkShell, checkStateDir, checkTmux } from "./checks.ts";
+import {
+  checkRecorders,
+  checkSandbox,
+  checkServer,
+  checkShell,
+  checkStateDir,
+  checkTmux,
+} from "./checks.ts";
 import { examine, type Finding } from "./finding.ts";
 import { checkRoundTrip } from "./round_trip.ts";
 import type { ArgsOf, CommandRecord } from "../../../commands/flags/record.ts";
@@ -9,7 +16,8 @@ import { escapeControls } from "../../../system/text.ts";
 export const record = {
   name: "doctor",
   summary: "Check that pairmux can work here, and say how to fix what fails",
-  details: "It checks tmux, the shell, the state dir and the live terminals, runs one command in " +
+  details:
+    "It checks for a sandbox, checks tmux, the shell, the state dir and the live terminals, runs one command in " +
     "a terminal of its own that it then removes, and sees which evidence of a prompt can be " +
     "read. It exits 1 if a check fails; a warning doesn't count.",
   operands: [],
@@ -22,12 +30,14 @@ export const record = {
 type Args = ArgsOf<typeof record>;
 
 export async function operate(_args: Args, context: Context): Promise<Draft> {
-  const [tmux, shell, state] = [
+  const sandbox = await examine("sandbox", checkSandbox, context);
+  const checks = [
+    sandbox,
     await examine("tmux", checkTmux, context),
     await examine("shell", checkShell, context),
-    await examine("state dir", checkStateDir, context),
+    // In such a sandbox, another state dir would be a fix that leads nowhere.
+    ...sandbox.result === "failed" ? [] : [await examine("state dir", checkStateDir, context)],
   ];
-  const checks = [tmux, shell, state];
   if (checks.every(({ result }) => result !== "failed")) {
     const more = await Promise.all([
       examine("server", checkServer, context),
