@@ -32,6 +32,9 @@ jobs:
           init-shell: none
       - if: runner.os == 'macOS'
         run: brew install tmux bash fish shellcheck redis asciinema
+      # Ubuntu keeps user namespaces from ordinary users, and the sandbox tests would be skipped.
+      - if: runner.os == 'Linux'
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
       - name: Run a command through the release binary
         run: |

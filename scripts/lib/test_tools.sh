@@ -28,6 +28,7 @@ fetch_test_tools() {
 # Gets what is missing, and puts it and $deno on PATH.
 need_test_tools() {
   PATH=$PATH:$tools/starship/bin:$tools/actionlint/bin:$tools/node_modules/.bin:/usr/sbin
+  have setsid || PATH=$PATH:${root:?}/test/support/bin
   is_recent_deno deno || PATH=$(dirname "${deno:?}"):$PATH
   exclusively fetch_test_tools
 }

@@ -11,7 +11,7 @@ import {
   untilFile,
 } from "../support/faults.ts";
 import { diskUse } from "../support/journals.ts";
-import { assertFields, exists, test } from "../support/sandbox.ts";
+import { assertFields, exists, NEEDS_PROC, test } from "../support/sandbox.ts";
 
 const MIB = 1 << 20;
 
@@ -64,7 +64,7 @@ test("floods of any shape stay within the cap on disk, and don't grow memory", a
   for (const process of [box.stateOf().processes.recorder, serversOf(box)[0]]) {
     assert(privateMemory(process) < 96 * MIB, `${privateMemory(process)} in ${process.pid}`);
   }
-});
+}, NEEDS_PROC);
 
 for (const shell of ["bash", "zsh", "fish", "dash"]) {
   test(

@@ -124,7 +124,7 @@ test("where nothing reaps orphans, as in a bare container, zombies count as gone
   });
   assertEquals(processInfo(job.pid).state, "Z");
   assertFields(await box.run("echo ok", "--create"), { output: "ok" });
-}, { needs: ["python3"] });
+}, { needs: ["python3"], ...NEEDS_PROC });
 
 test("a server that was started from inside a terminal outlives that terminal's kill", async (box) => {
   await box.run(`${box.bin} --socket inner new --name t`, "--create");

@@ -36,12 +36,12 @@ const CAN_BORROW = ifAble("borrow a process's descriptor", [
 
 /** Kills the recorder as if it had just read everything that the work made the pane print. */
 async function losingOutput(box, work) {
-  const { recorder, supervisor, pane } = box.stateOf().processes;
+  const { recorder, supervisor } = box.stateOf().processes;
   // An answer shows that it has finished typing whatever it was about to.
   await box.json("peek", "t");
   signal(recorder, "SIGSTOP");
   await work();
-  const tty = Deno.readLinkSync(`/proc/${pane.pid}/fd/0`);
+  const tty = (await box.tmux("display", "-p", "#{pane_tty}")).stdout.trim();
   assertFields(await box.exec(["python3", "-c", SWALLOW, supervisor.pid, tty]), { code: 0 });
   await restartRecorder(box);
 }

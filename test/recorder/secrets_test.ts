@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { assertFields, eventually, test } from "../support/sandbox.ts";
 import { drive, inShells, openShell, SHELLS } from "../support/shells.ts";
+import { processesWith } from "../support/waits.ts";
 
 /** Made here, so that no other process on the machine can hold it. */
 function newSecret() {
@@ -24,8 +25,7 @@ function holders(paths, secret) {
 }
 
 function assertInNoArgv(secret) {
-  const pids = Array.from(Deno.readDirSync("/proc")).filter(({ name }) => /^\d+$/.test(name));
-  assertEquals(holders(pids.map(({ name }) => `/proc/${name}/cmdline`), secret), []);
+  assertEquals(processesWith(secret), []);
 }
 
 function assertStoredNowhere(box, secret) {

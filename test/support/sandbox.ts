@@ -17,6 +17,7 @@ const DENO_DIR = Deno.env.get("DENO_DIR") ??
   ).denoDir;
 
 /** Set for a whole run, to test on another process table than the best one. */
+const IGNORED = Deno.env.get("PAIRMUX_IGNORE_EVIDENCE");
 const TABLE = Deno.env.get("PAIRMUX_PROCESS_TABLE");
 
 /** Options for a test of something that only Linux's /proc can tell. */
@@ -58,6 +59,7 @@ export class Sandbox {
     // On macOS the rc files that tests write would otherwise give way to login files.
     ...Deno.build.os === "darwin" && { PAIRMUX_LOGIN: "0" },
     DENO_DIR,
+    ...IGNORED && { PAIRMUX_IGNORE_EVIDENCE: IGNORED },
     ...TABLE && { PAIRMUX_PROCESS_TABLE: TABLE },
     ...Deno.env.has("PAIRMUX_TMUX") && { PAIRMUX_TMUX: Deno.env.get("PAIRMUX_TMUX") },
   };
@@ -196,6 +198,13 @@ export class Sandbox {
     }
     await eventually(() => (Deno.removeSync(this.dir, { recursive: true }), true));
   }
+}
+
+/** Whether this user can't see what a process waits for, as under Ubuntu's Yama setting. */
+export function hidesSystemCalls(uid = Deno.uid()) {
+  const yama = "/proc/sys/kernel/yama/ptrace_scope";
+  const scope = exists(yama) ? Number(Deno.readTextFileSync(yama)) : 0;
+  return /syscall/.test(IGNORED ?? "") || scope > (uid === 0 ? 2 : 0);
 }
 
 export function exists(path) {

@@ -1,8 +1,9 @@
 import { assertEquals, assertRejects } from "@std/assert";
+import { processInfo } from "../../../lib/system/processes.ts";
 import { Channel } from "../../../lib/client/channel/channel.ts";
 import { channel } from "../../../lib/mod.ts";
 import { Home } from "../../../lib/client/connect/home.ts";
-import { assertFields, eventually, exists, test } from "../../support/sandbox.ts";
+import { assertFields, eventually, test } from "../../support/sandbox.ts";
 import { checked, processesWith, untilChannelWaiters } from "../../support/waits.ts";
 
 const wait = (box, name = "c") => box.json("wait", "--channel", name, "--timeout=30s");
@@ -153,7 +154,7 @@ test("a relay that is killed is replaced", async (box) => {
   await assertNoSignal(box);
   const { stdout } = await box.channelsTmux("show", "-sv", "@relay-c");
   Deno.kill(parseInt(stdout), "SIGKILL");
-  await eventually(() => !exists(`/proc/${parseInt(stdout)}`));
+  await eventually(() => !processInfo(parseInt(stdout)));
   await assertNoSignal(box);
   await box.run(`${tmuxOf(box)} wait-for -S c`);
   await assertSignalled(box);

@@ -1,5 +1,12 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { assertFields, eventually, exists, freePort, test } from "../../support/sandbox.ts";
+import {
+  assertFields,
+  eventually,
+  exists,
+  freePort,
+  NEEDS_PROC,
+  test,
+} from "../../support/sandbox.ts";
 import { follow, gate, processesWith, serve } from "../../support/waits.ts";
 
 const SHORT = ["--timeout", "200ms"];
@@ -77,7 +84,7 @@ test("a probe is tried again, and one that hangs is gone at the deadline", async
   assertFields(await box.json("wait", "--probe", hanging, "--timeout=1s"), { status: "timeout" });
   assert(exists(`${box.work}/began`));
   await eventually(() => processesWith(seconds).length === 0);
-});
+}, NEEDS_PROC);
 
 test("a probe that hangs doesn't outlive a caller that is killed", async (box) => {
   for (const [index, signal] of ["SIGTERM", "SIGKILL"].entries()) {
@@ -89,7 +96,7 @@ test("a probe that hangs doesn't outlive a caller that is killed", async (box) =
     await caller.output();
     await eventually(() => processesWith(seconds).length === 0);
   }
-});
+}, NEEDS_PROC);
 
 test("an old server can't hide the new one's crash", async (box) => {
   await box.open();

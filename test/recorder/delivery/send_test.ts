@@ -98,16 +98,20 @@ test("concurrent sends are never interleaved", async (box) => {
 test("a refused send types nothing", async (box) => {
   await box.run("cat >got", "--create");
   const text = ["--text", "x"];
+  const most = Deno.build.os === "linux" ? 4095 : 1023;
   assertRefused(await send(box, ...text, "--key", "Entr"), /unknown key "Entr"/);
   assertRefused(await send(box, ...text, "--click", "1,1"), /mouse/);
   assertRefused(await send(box, ...text, "--pattern", "("), /pattern/i);
-  assertRefused(await send(box, "--text", "ok\n" + "x".repeat(4096), "--enter"), /4095/);
+  assertRefused(
+    await send(box, "--text", "ok\n" + "x".repeat(most + 1), "--enter"),
+    RegExp(`${most}`),
+  );
   assertRefused(await send(box), /nothing to send/);
-  await send(box, "--text", "x".repeat(4000));
-  assertRefused(await send(box, "--text", "x".repeat(96)), /4095/);
+  await send(box, "--text", "x".repeat(most - 95));
+  assertRefused(await send(box, "--text", "x".repeat(96)), RegExp(`${most}`));
   await send(box, "--text", "x".repeat(95), "--enter");
   assertFields(await send(box, "--key", "C-d", "--done"), DONE);
-  assertEquals(received(box), "x".repeat(4095) + "\n");
+  assertEquals(received(box), "x".repeat(most) + "\n");
   await box.run("exit");
   assertEquals((await send(box, ...text)).error.code, "E_DEAD");
 });

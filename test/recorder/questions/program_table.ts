@@ -1,4 +1,5 @@
 import { assertEquals } from "@std/assert";
+import { hidesSystemCalls } from "../../support/sandbox.ts";
 import { FILES, QUIET, WAITING } from "./programs.ts";
 
 /** Longer than the longest quiet that any grade of evidence needs. */
@@ -9,7 +10,10 @@ const LANES = 8;
  * Runs every row in one of a few terminals, and asserts that none is missed and none raises an alarm.
  * `options` go to each call of pairmux.
  */
-export async function checkPrograms(box, { options = {}, blind = false } = {}) {
+export async function checkPrograms(
+  box,
+  { options = {}, blind = hidesSystemCalls(options.uid) } = {},
+) {
   for (const [path, content] of Object.entries(FILES)) box.write(path, content);
   if (options.uid) await box.exec(["chown", "-R", `${options.uid}:${options.gid}`, box.dir]);
   const call = (...args) => box.json(...args, options);

@@ -1,5 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
-import { assertFields, eventually, exists } from "../../support/sandbox.ts";
+import { processInfo } from "../../../lib/system/processes.ts";
+import { assertFields, eventually } from "../../support/sandbox.ts";
 import { inShells } from "../../support/shells.ts";
 
 const SHELLS = ["bash", "zsh", "fish", "dash"];
@@ -13,7 +14,8 @@ async function leaveLastWords(t, words) {
   await t.terminal.send({ enter: true, done: true });
   box.write(words, "");
   await eventually(async () => (await t.terminal.peek()).output.endsWith(`\n${words}`));
-  await eventually(() => !exists(`/proc/${Deno.readTextFileSync(`${box.work}/pid`).trim()}/fd/1`));
+  const pid = Number(Deno.readTextFileSync(`${box.work}/pid`));
+  await eventually(() => (processInfo(pid)?.state ?? "Z") === "Z");
 }
 
 inShells(SHELLS, "a job's unfinished last line outlasts the job", async (t) => {
