@@ -120,8 +120,9 @@ const CHECKED_EXITS = {
 
 const ENVIRONMENT = {
   PAIRMUX_STATE_DIR: "Where terminals and journals are kept. The default is " +
-    "`$XDG_STATE_HOME/pairmux-ts`, else `~/.local/state/pairmux-ts`, else a private folder in " +
-    "the temp dir. Each state dir and socket has terminals and channels of its own.",
+    "`~/.local/state/pairmux-ts`. If that is missing and `XDG_STATE_HOME` is set, it is made as " +
+    "a link to `$XDG_STATE_HOME/pairmux-ts`. With neither variable nor `HOME`, it is a private " +
+    "folder in the temp dir. Each state dir and socket has terminals and channels of its own.",
   PAIRMUX_SOCKET: "The default for `--socket`. Only the set called `default` has projects.",
   PAIRMUX_PROCESS_TABLE: "`ps` or `none`, to do without `/proc` as on a system that has none.",
   PAIRMUX_LOGIN:

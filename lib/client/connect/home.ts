@@ -2,9 +2,9 @@ import { variable } from "../../system/environment.ts";
 import { badArgs, messageOf, PairmuxError, readOnlySandbox } from "../../system/errors.ts";
 import { attempt, makeFolder, unlessMissing, userPath } from "../../system/files.ts";
 import { byteLength, fingerprint } from "../../system/text.ts";
-import { isAbsolute } from "../../vendor/path.js";
 import { Names } from "./names.ts";
 import { currentPlace, isCommonGround } from "./project.ts";
+import { defaultStateDir, makeDefaultStateDir } from "./state_dir.ts";
 import { bareName, NAME, NAME_RULE, namesTerminal } from "./terminal_key.ts";
 import type { Caller } from "./viewpoint.ts";
 
@@ -34,6 +34,7 @@ export class Home {
   /** The real path of the `project` option. */
   readonly project: string | undefined;
   #stateDir: string;
+  readonly #isDefault: boolean;
   readonly #adopted: Set<string> | undefined;
   #names: Names | undefined;
 
@@ -43,7 +44,9 @@ export class Home {
     this.socket = socket.toLowerCase();
     this.project = options.project === undefined ? undefined : projectFolder(options.project);
     this.#adopted = options.adopted;
-    const stateDir = userPath(options.stateDir ?? defaultStateDir());
+    const named = options.stateDir ?? (Deno.env.get("PAIRMUX_STATE_DIR") || undefined);
+    this.#isDefault = named === undefined;
+    const stateDir = userPath(named ?? defaultStateDir() ?? temporaryStateDir());
     this.#stateDir = attempt(() => Deno.realPathSync(stateDir)) ?? stateDir;
     requireOurs(this.folder);
   }
@@ -104,6 +107,7 @@ export class Home {
   /** Makes the folders. Only what is about to write calls this. */
   create(): void {
     try {
+      if (this.#isDefault) makeDefaultStateDir(this.#stateDir);
       makeFolder(this.folder);
       this.#stateDir = Deno.realPathSync(this.#stateDir);
       makeFolder(this.runDir);
@@ -144,14 +148,7 @@ function projectFolder(given: string): string {
   return attempt(() => Deno.realPathSync(path)) ?? path;
 }
 
-function defaultStateDir(): string {
-  const named = Deno.env.get("PAIRMUX_STATE_DIR");
-  if (named) return named;
-  // The XDG specification says to ignore a relative path.
-  const xdg = Deno.env.get("XDG_STATE_HOME");
-  if (xdg && isAbsolute(xdg)) return `${xdg}/pairmux-ts`;
-  const home = Deno.env.get("HOME");
-  if (home) return `${home}/.local/state/pairmux-ts`;
+function temporaryStateDir(): string {
   return `${privateTemp(Deno.env.get("TMPDIR") || "/tmp")}/state`;
 }
 
