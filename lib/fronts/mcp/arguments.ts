@@ -16,6 +16,9 @@ const SYNONYMS: Partial<Record<FlagName, string[]>> = {
   pattern: ["patterns"],
 };
 
+/** Gemini CLI adds this to every tool, to order its own calls, and then passes it on. */
+const CLIENTS_OWN = ["wait_for_previous"];
+
 export function argumentName(flag: string): string {
   return flag === "terminals" ? "terminal" : spell(flag, "_");
 }
@@ -29,6 +32,7 @@ export function givenFrom(record: CommandRecord, input: Record<string, unknown>)
   const flags = flagsOf(record);
   const given: Given = {};
   for (const [typed, value] of Object.entries(input)) {
+    if (CLIENTS_OWN.includes(typed)) continue;
     const name = spell(typed, "_").replaceAll("-", "_");
     const flag = flags.find((one) => argumentName(one) === name || SYNONYMS[one]?.includes(name));
     if (!flag) throw unknownFlag(record, typed, flags.map(argumentName));

@@ -1,13 +1,14 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { resolveArgs } from "../../commands/flags/record.ts";
-import { footer, statusLine, tables } from "../../client/reply/prose.ts";
-import { collect, type Draft, errorDraft, present, type Reply } from "../../client/reply/reply.ts";
+import { collect, errorDraft, present, type Reply } from "../../client/reply/reply.ts";
 import { asPairmuxError } from "../../system/errors.ts";
-import { escapeControls } from "../../system/text.ts";
+import { attempt } from "../../system/files.ts";
 import type { Home } from "../../client/connect/home.ts";
 import { argumentName, givenFrom, inToolTerms, toolCall } from "./arguments.ts";
-import { outputBytes, withBoundedList } from "./bounds.ts";
+import { asksForMore, fits, outputBytes, readLess, withBoundedList } from "./bounds.ts";
+import { withoutOverflow } from "./overflow.ts";
 import { type ReportProgress, startProgress } from "./progress.ts";
+import { textOf } from "./text_form.ts";
 import type { Tool } from "./tools.ts";
 
 export interface CallOptions {
@@ -20,7 +21,9 @@ export interface CallOptions {
 
 /** Never rejects: every failure is a result that the model can read and act on. */
 export async function callTool(tool: Tool, options: CallOptions): Promise<CallToolResult> {
-  const reply = present(await draftOf(tool, options).catch(failure), toolCall);
+  const reply = await replyOf(tool, options).catch((thrown) =>
+    withoutOverflow(failure(thrown), attempt(options.findHome))
+  );
   return {
     content: [{ type: "text", text: textOf(reply) }],
     structuredContent: { ...reply },
@@ -28,40 +31,37 @@ export async function callTool(tool: Tool, options: CallOptions): Promise<CallTo
   };
 }
 
-async function draftOf(
-  { record, operate }: Tool,
+async function replyOf(
+  { record, operate, annotations }: Tool,
   { input, findHome, signal, report }: CallOptions,
-): Promise<Draft> {
+): Promise<Reply> {
   const given = givenFrom(record, input);
   const args = resolveArgs(record, given, argumentName);
-  if (record.flags.includes("maxBytes")) args.maxBytes = outputBytes(args);
   const home = findHome();
+  const context = { home, signal, lasts: true, given };
+  const replyWithin = async (maxBytes: number | undefined): Promise<Reply> => {
+    signal.throwIfAborted();
+    const draft = await operate({ ...args, ...maxBytes && { maxBytes } }, context);
+    return present(await collect(draft), toolCall);
+  };
   const terminal = args.terminal ?? args.terminals?.[0] ?? args.name;
   const endProgress = report && startProgress(report, { home, terminal });
   try {
-    signal.throwIfAborted();
-    return withBoundedList(
-      await collect(await operate(args, { home, signal, lasts: true, given })),
-    );
+    const bytes = record.flags.includes("maxBytes") ? outputBytes(args) : undefined;
+    const reply = await replyWithin(bytes);
+    if (asksForMore(args) || fits(reply)) return reply;
+    // A read is made again for less, because cutting a page would leave a gap before the next.
+    const smaller = annotations.readOnlyHint && bytes
+      ? await readLess(replyWithin, { reply, bytes })
+      : undefined;
+    return smaller ?? withoutOverflow(record.name === "ls" ? withBoundedList(reply) : reply, home);
   } finally {
     endProgress?.();
   }
 }
 
-function failure(thrown: unknown): Draft {
+function failure(thrown: unknown): Reply {
   const error = asPairmuxError(thrown);
-  return errorDraft(
-    error.code === "E_BAD_ARGS" ? error.with({ reason: inToolTerms(error.reason) }) : error,
-  );
-}
-
-/** For clients that show a model only the text. */
-function textOf(reply: Reply): string {
-  const output = reply.output ? [reply.output] : [];
-  if (reply.error) {
-    const { code, message, hint } = reply.error;
-    const lines = [`error ${code}: ${message}`, ...output, ...hint ? [`hint: ${hint}`] : []];
-    return escapeControls(lines.join("\n"));
-  }
-  return [statusLine(reply), ...output, ...tables(reply), ...footer(reply)].join("\n");
+  const reason = error.code === "E_BAD_ARGS" ? inToolTerms(error.reason) : error.reason;
+  return present(errorDraft(error.with({ reason })), toolCall);
 }

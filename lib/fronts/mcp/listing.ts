@@ -6,21 +6,34 @@ import { argumentName, flagsOf, inToolTerms } from "./arguments.ts";
 import { type Tool, TOOLS } from "./tools.ts";
 
 type Property = NonNullable<Listed["inputSchema"]["properties"]>[string];
+type Form = { type: string };
 
-/** Every other kind is a string. */
-const TYPES: Partial<Record<Kind, string | string[]>> = {
-  switch: "boolean",
-  count: "integer",
-  positive: "integer",
-  steps: "integer",
-  quiet: "integer",
-  bytes: "integer",
-  commandId: ["integer", "string"],
+const STRING = { type: "string" };
+const INTEGER = { type: "integer" };
+const STRINGS = { type: "array", items: STRING };
+
+/**
+ * Some clients check arguments against the schema, so it has each form that models send. Every
+ * other kind is a string.
+ */
+const FORMS: Partial<Record<Kind, Form[]>> = {
+  switch: [{ type: "boolean" }],
+  count: [INTEGER],
+  positive: [INTEGER],
+  steps: [INTEGER],
+  quiet: [INTEGER],
+  bytes: [INTEGER],
+  commandId: [INTEGER, STRING],
+  address: [INTEGER, STRING],
+  names: [STRING, STRINGS],
 };
+
+/** These stand-ins for a value say something that the flag's help doesn't. */
+const TELLING_VALUES = ["MS", "COLSxROWS"];
 
 export function listTools(): Listed[] {
   return Array.from(TOOLS, ([name, tool]) => {
-    const { record, advice, annotations } = tool;
+    const { record, advice, annotations, unlisted } = tool;
     const required = record.operands.slice(0, record.required).map(argumentName);
     return {
       name,
@@ -28,7 +41,9 @@ export function listTools(): Listed[] {
       inputSchema: {
         type: "object",
         properties: Object.fromEntries(
-          flagsOf(record).map((flag) => [argumentName(flag), property(flag, tool)]),
+          flagsOf(record).filter((flag) => !unlisted?.includes(flag)).map((
+            flag,
+          ) => [argumentName(flag), property(flag, tool)]),
         ),
         ...required.length > 0 && { required },
       },
@@ -39,12 +54,18 @@ export function listTools(): Listed[] {
 
 function property(name: FlagName, { record, explained }: Tool): Property {
   const { kind, repeats, help, value }: Flag = FLAGS[name];
-  const one = { type: TYPES[kind] ?? "string" };
+  const forms = [
+    ...FORMS[kind] ?? [STRING],
+    ...repeats ? [STRINGS] : [],
+    ...name === "env" ? [{ type: "object" }] : [],
+  ];
   const meaning = inToolTerms(record.meanings?.[name] ?? help);
   const preset = record.defaults?.[name];
+  const description = value && TELLING_VALUES.includes(value) ? `${value}: ${meaning}` : meaning;
   return {
-    ...repeats ? { type: "array", items: one } : one,
-    ...explained?.includes(name) && { description: value ? `${value}: ${meaning}` : meaning },
+    // A list under `type` would be shorter, but Gemini CLI warns of it.
+    ...forms.length > 1 ? { anyOf: forms } : forms[0],
+    ...explained?.includes(name) && { description },
     ...preset && { default: preset },
   };
 }

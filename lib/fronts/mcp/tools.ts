@@ -22,6 +22,8 @@ export interface Tool extends Operation {
   advice?: string;
   /** The arguments that get a description. The list's budget allows few, and each only once. */
   explained?: FlagName[];
+  /** Arguments that it takes, but that only another tool's schema spends bytes on. */
+  unlisted?: FlagName[];
 }
 
 /** Common clients give up on a call after 60 seconds. */
@@ -30,10 +32,11 @@ const LONGEST_DEFAULT = "50s";
 /** These are about a process's streams and exit code, have no bound, or would make `peek` write. */
 const CLI_ONLY: FlagName[] = ["raw", "check", "stdin", "follow", "cast", "svg"];
 
+// `readOnlyHint` is false unless given.
 const READS = { readOnlyHint: true, openWorldHint: false };
-const ADDS = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
-const REMOVES = { readOnlyHint: false, destructiveHint: true, openWorldHint: false };
-const EXECUTES = { readOnlyHint: false, destructiveHint: true };
+const ADDS = { destructiveHint: false, openWorldHint: false };
+const REMOVES = { destructiveHint: true, openWorldHint: false };
+const EXECUTES = { destructiveHint: true };
 
 function tool({ record, operate }: Operation, more: Omit<Tool, keyof Operation>): [string, Tool] {
   const flags = record.flags.filter((name) => !CLI_ONLY.includes(name));
@@ -54,18 +57,20 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
     annotations: EXECUTES,
     advice: "cd and export last. Takes wait's conditions, such as port for a server.",
     explained: ["create", "replace", "nested", "timeout"],
+    unlisted: ["interval", "notify", "maxJournal", "record"],
   }),
   // A probe is any command, and a wait uses up the notes and signals that it reports.
   tool(wait, {
     annotations: EXECUTES,
     advice: "Use it in place of sleeping.",
-    explained: ["terminals", "since", "idle", "done", "pattern", "probe", "human"],
+    explained: ["since", "idle", "done", "pattern", "probe", "human"],
   }),
   tool(peek, { annotations: READS, explained: ["screen"] }),
   tool(send, {
     annotations: EXECUTES,
     advice: "Takes wait's conditions. Never send a secret.",
     explained: ["key"],
+    unlisted: ["interval", "notify"],
   }),
   tool(log, {
     annotations: READS,

@@ -123,3 +123,37 @@ test("a secret prompt is handed to a person", async (box) => {
   assertMatch(reply.for_human, / attach t@work-\w+$/);
   assert(content[0].text.includes(reply.for_human));
 });
+
+test("the schemas allow the forms that models send, and a client's own argument is ignored", async (box) => {
+  await using mcp = await connect(box);
+  const { tools } = await mcp.client.listTools();
+  const typesOf = (schema) => (schema.anyOf ?? [schema]).map(({ type }) => type);
+  const expected = {
+    pattern: ["string", "array"],
+    key: ["string", "array"],
+    env: ["string", "array", "object"],
+    port: ["integer", "string"],
+  };
+  for (const { inputSchema } of tools) {
+    for (const [name, schema] of Object.entries(inputSchema.properties)) {
+      assert(typesOf(schema).every((type) => typeof type === "string"), name);
+      if (name in expected) assertEquals(typesOf(schema), expected[name]);
+    }
+  }
+  assertFields(await mcp.call("ls", { wait_for_previous: true }), { status: "ok" });
+});
+
+test("the text form has each fact that a next step needs", async (box) => {
+  await using mcp = await connect(box);
+  const text = async (...call) => (await mcp.result(...call)).content[0].text;
+  const terminal = "t", command = "echo two; sleep 600";
+  await mcp.call("new", { terminal });
+  assertMatch(
+    await text("run", { terminal, command, pattern: ["one", "tw."] }),
+    /^matched: tw\.$/m,
+  );
+  assertMatch(await text("peek", { terminal }), /^cmd: 1\ncursor: \S+$/m);
+  assertMatch(await text("run", { terminal, command }), /^error E_BUSY: .*\nhint: pairmux_wait /s);
+  await mcp.call("kill", { terminal });
+  assertMatch(await text("prune", { dry_run: true }), /"dry_run":true/);
+});

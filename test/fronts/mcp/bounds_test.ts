@@ -10,12 +10,20 @@ function sizeOf(value) {
   return new TextEncoder().encode(typeof value === "string" ? value : JSON.stringify(value)).length;
 }
 
+/** Calls a tool, and checks that neither form of its result is over the bound. */
+async function whole(mcp, tool, input = {}) {
+  const { structuredContent: reply, content } = await mcp.result(tool, input);
+  const size = Math.max(sizeOf(reply), sizeOf(content[0].text));
+  assert(size <= 16 * KIB, `${size} bytes from ${tool} ${Object.keys(input)}`);
+  return reply;
+}
+
 /** Every page of a `log` call. */
 async function pages(mcp, input) {
   const replies = [await mcp.call("log", { terminal, ...input })];
   while (replies.at(-1).next) replies.push(await mcp.follow(replies.at(-1).next[0]));
   for (const reply of replies) {
-    assert(reply.ok && sizeOf(reply.output ?? reply.commands) <= 16 * KIB + 1);
+    assert(reply.ok && sizeOf(reply) <= 16 * KIB);
   }
   assert(replies.length > 1);
   return replies;
@@ -72,10 +80,9 @@ test("a giant line is cut in every result, and can be read whole in pages", asyn
       ["run", { command: "true" }],
     ]
   ) {
-    const size = sizeOf(await mcp.call(tool, { terminal, ...input }));
-    assert(size < 80 * KIB, `${size} bytes from ${tool} ${Object.keys(input)}`);
+    await whole(mcp, tool, { terminal, ...input });
   }
-  assert(sizeOf(await mcp.call("ls")) < 16 * KIB);
+  await whole(mcp, "ls");
   assert((await pages(mcp, { cmd: 1 })).map(({ output }) => output).join("") === line);
 });
 
@@ -89,14 +96,61 @@ test("the terminals of one wait share the maximum", async (box) => {
   assertEquals(results.map(({ output }) => Math.ceil(sizeOf(output) / KIB)), [128, 128]);
 });
 
+test("JSON's escapes count, and what they push out is accounted for", async (box) => {
+  await using mcp = await connect(box);
+  const lines = Array.from({ length: 400 }, (_, index) => `${index} ${'"'.repeat(90)}`);
+  box.write("quotes", lines.join("\n") + "\n");
+  const { output, truncated } = await whole(mcp, "run", {
+    terminal,
+    command: "cat quotes",
+    create: true,
+  });
+  const [head, tail] = output.split("\n…\n").map((part) => part.split("\n"));
+  assertEquals([head, tail], [lines.slice(0, head.length), lines.slice(-tail.length)]);
+  assertEquals(truncated.omitted_lines, 400 - head.length - tail.length);
+  assertEquals(truncated.get_full, 'pairmux_log {"terminal":"t","cmd":1}');
+  const paged = (await pages(mcp, { cmd: 1 })).map(({ output }) => output);
+  assertEquals(paged.join("\n"), lines.join("\n"));
+  assert((await whole(mcp, "peek", { terminal, tail: 400 })).output.endsWith(lines.at(-1)));
+});
+
+test("notes that don't fit are not lost", async (box) => {
+  await using mcp = await connect(box);
+  await mcp.call("new", { terminal });
+  const notes = ["short", ...[..."abc"].map((letter) => letter.repeat(16 * KIB))];
+  for (const message of notes) await mcp.call("note", { terminal, message });
+  await whole(mcp, "peek", { terminal });
+  const reply = await whole(mcp, "run", { terminal, command: "echo hi; false" });
+  assertFields(reply, { exit_code: 1, output: "hi" });
+  assertEquals(reply.notes.map((note) => note.slice(0, 5)), ["short", "aaaaa", "bbbbb", "ccccc"]);
+  const { stdout } = await box.exec(["sh", "-c", reply.truncated.get_full]);
+  for (const note of notes) assert(stdout.includes(`note: ${note}\n`));
+});
+
+test("the results of several terminals fit together, each with its outcome", async (box) => {
+  await using mcp = await connect(box);
+  const names = [..."abcdef"];
+  await Promise.all(
+    names.map((terminal, code) =>
+      mcp.call("run", { terminal, command: `seq -f %0100g 900; (exit ${code})`, create: true })
+    ),
+  );
+  const { results } = await whole(mcp, "wait", { terminal: names, done: true, all: true });
+  assertEquals(results.map(({ exit_code }) => exit_code), [0, 1, 2, 3, 4, 5]);
+  for (const { output, truncated } of results) {
+    assert(output.endsWith("0900") && truncated.get_full.startsWith("pairmux_log "));
+  }
+});
+
 Deno.test("a list of terminals that is too long loses the oldest dead ones, and says so", () => {
   const terminals = Array.from({ length: 2000 }, (_, index) => ({
     name: `t${index}`,
     status: index === 0 ? "idle" : "dead",
+    cwd: "/",
     last_activity: new Date(index * 1000).toISOString(),
   }));
   const cut = withBoundedList({ status: "ok", terminals });
-  assert(sizeOf(cut.terminals) <= 16 * KIB + 1);
+  assert(sizeOf(cut) <= 16 * KIB);
   assertFields(cut.truncated, { omitted_lines: 2000 - cut.terminals.length });
   assertEquals(cut.terminals, [terminals[0], ...terminals.slice(1 - cut.terminals.length)]);
 });

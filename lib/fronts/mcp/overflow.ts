@@ -1,0 +1,95 @@
+/**
+ * Cuts a finished result that is still too large, as with long notes or many terminals. Its call
+ * can't be made again, so what no journal holds is saved in a file.
+ */
+import type { Home } from "../../client/connect/home.ts";
+import type { Reply } from "../../client/reply/reply.ts";
+import { quoteIfNeeded } from "../../shell/quote.ts";
+import { attempt, listFolder, makeFolder, remove, writePrivate } from "../../system/files.ts";
+import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
+import { byteLength, characterBoundary, decode, encode, fingerprint } from "../../system/text.ts";
+import { dirname } from "../../vendor/path.js";
+import { fits, largestFitting, LEAST_OUTPUT_BYTES } from "./bounds.ts";
+import { textOf } from "./text_form.ts";
+
+const KEPT_MS = 7 * 86_400_000;
+const ELISION = "\n…\n";
+
+/** A part of one of these would name something else, or run something else. */
+const NEVER_CUT = ["next", "get_full", "hint", "for_human", "cursor", "cwd", "project", "address"];
+const LISTS = ["results", "terminals", "commands", "notes", "survivors", "lost"] as const;
+
+export function withoutOverflow(reply: Reply, home: Home | undefined): Reply {
+  if (fits(reply)) return reply;
+  return withLessOutput(reply) ?? (home && withRestInFile(reply, home)) ?? reply;
+}
+
+/** For an excerpt, whose reply already says how to get all of it. */
+function withLessOutput(reply: Reply): Reply | undefined {
+  const { output, truncated } = reply;
+  if (!output || !truncated) return;
+  return largestFitting((bytes) => {
+    const shown = ends(output, bytes);
+    const omitted = (before: number | undefined, measure: (text: string) => number) =>
+      before === undefined ? undefined : before + amount(output, measure) - amount(shown, measure);
+    const omitted_lines = omitted(truncated.omitted_lines, (text) => text.split("\n").length);
+    const omitted_bytes = omitted(truncated.omitted_bytes, byteLength);
+    return { ...reply, output: shown, truncated: { ...truncated, omitted_lines, omitted_bytes } };
+  }, [DEFAULT_INLINE_BYTES / 4, DEFAULT_INLINE_BYTES]);
+}
+
+/** How much of the terminal's own text an excerpt has. */
+function amount(excerpt: string, measure: (text: string) => number): number {
+  return excerpt.split(ELISION).reduce((sum, part) => sum + measure(part), 0);
+}
+
+/** Shortens the longest texts, and if that is not enough, the lists too. */
+function withRestInFile(reply: Reply, home: Home): Reply | undefined {
+  const whole = `${textOf(reply)}\n`;
+  const file = `${home.folder}/replies/${fingerprint(whole).toString(36)}.txt`;
+  const marked = { ...reply, truncated: { get_full: `cat ${quoteIfNeeded(file)}` } };
+  const shortened = (bytes: number): Reply => withTextsOf(marked, bytes) as Reply;
+  const shortest = shortened(LEAST_OUTPUT_BYTES);
+  const cut = largestFitting(shortened, [LEAST_OUTPUT_BYTES, DEFAULT_INLINE_BYTES]) ??
+    largestFitting((count) => withListsOf(shortest, count), [1, DEFAULT_INLINE_BYTES]);
+  return cut && attempt(() => (save(file, whole), cut));
+}
+
+function withTextsOf(value: unknown, bytes: number): unknown {
+  if (typeof value === "string") return ends(value, bytes);
+  if (Array.isArray(value)) return value.map((item) => withTextsOf(item, bytes));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value).map((
+      [key, item],
+    ) => [key, NEVER_CUT.includes(key) ? item : withTextsOf(item, bytes)]),
+  );
+}
+
+function withListsOf(reply: Reply, count: number): Reply {
+  const lists = LISTS.flatMap((key) => reply[key] ? [[key, reply[key].slice(0, count)]] : []);
+  return { ...reply, ...Object.fromEntries(lists) };
+}
+
+/** A text's start and end, in whole lines where one fits, and else whole characters. */
+function ends(text: string, maxBytes: number): string {
+  if (text.length * 3 <= maxBytes) return text;
+  const bytes = encode(text);
+  if (bytes.length <= maxBytes) return text;
+  const half = (maxBytes - byteLength(ELISION)) >> 1;
+  const head = decode(bytes.subarray(0, characterBoundary(bytes, half)));
+  const tail = decode(bytes.subarray(characterBoundary(bytes, bytes.length - half, 1)));
+  const headEnd = head.lastIndexOf("\n");
+  return (headEnd > 0 ? head.slice(0, headEnd) : head) + ELISION +
+    tail.slice(tail.indexOf("\n") + 1);
+}
+
+function save(file: string, text: string): void {
+  const folder = dirname(file);
+  makeFolder(folder);
+  for (const old of listFolder(folder).map((name) => `${folder}/${name}`)) {
+    const written = attempt(() => Deno.statSync(old).mtime!.getTime()) ?? Date.now();
+    if (Date.now() - written > KEPT_MS) remove(old);
+  }
+  writePrivate(file, text);
+}
