@@ -1,6 +1,7 @@
 /** Every case, by name. The slow ones come first. */
 import { CLAUDE_CODE, type Client, CODEX, converse, GEMINI_CLI, OPENCODE } from "./clients.ts";
 import { blocksUnder, unattendedCommand } from "./recipes.ts";
+import * as settings from "./sandbox_cases.ts";
 import { expect, expectIn, HOME, shell } from "./shell.ts";
 import { argumentForms, coreLoop, largeLog, longWait, staysConfined } from "./tool_scripts.ts";
 
@@ -34,7 +35,7 @@ async function exemption(client: Client): Promise<void> {
     expectIn(await agent.shell("sh write_home"), "Read-only file system");
     expectIn(await agent.shell("pairmux run t kept=yes --create"), "done (exit 0");
     expectIn(await agent.shell("pairmux run t 'touch ~/outside && echo kept-$kept'"), "kept-yes");
-    expectIn(await agent.shell("cd . && pairmux new --name inside"), "E_");
+    expectIn(await agent.shell("cd . && pairmux new --name inside"), "E_SANDBOX");
   });
 }
 
@@ -98,6 +99,10 @@ export const CASES: Record<string, Case> = {
   ...forEach([CLAUDE_CODE, CODEX], "confined terminals", confinedMcp),
   ...forEach([CLAUDE_CODE, CODEX], "an exemption", exemption),
   ...forEach([CLAUDE_CODE, CODEX], "the skill", skill),
+  ...forEach(settings.SANDBOXES, "by default", settings.byDefault),
+  ...forEach(settings.SANDBOXES, "sockets allowed", settings.socketsAllowed),
+  ...forEach(settings.SANDBOXES, "outer terminals, no sockets", settings.outsideWithSocketsDenied),
+  ...forEach(settings.SANDBOXES, "outer terminals, sockets", settings.outsideWithSocketsAllowed),
   "Claude Code: woken by a background wait": wokenInBackground,
   "Codex: woken by resuming": wokenByResuming,
   "a script: woken by events": wokenByEvents,
