@@ -10,7 +10,7 @@ import {
   signal,
   untilNothingRuns,
 } from "../support/faults.ts";
-import { assertFields, eventually, test, which } from "../support/sandbox.ts";
+import { assertFields, eventually, NEEDS_PROC, test, which } from "../support/sandbox.ts";
 
 const names = ({ terminals = [] }) => terminals.map(({ name }) => name);
 

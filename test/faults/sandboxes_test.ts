@@ -95,6 +95,7 @@ for (const [client, { denies, variable, waysOn }] of Object.entries(CLIENTS)) {
       ].map((one) => call(...one)));
       for (const reply of refused) assertRefused(reply, "denies Unix sockets");
       assertMatch(refused[0].error.message, /not delivered\)$/);
+      assertEquals(refused[0].error.hint, "pairmux doctor");
       assertNotMatch(JSON.stringify(refused), /kill/);
       assertFields(await box.json("peek", "busy"), { status: "running" });
       assert(!exists(`${box.work}/ran`));

@@ -16,7 +16,7 @@ export function explainRefusal(
   error: unknown,
   { link, command }: { link: Link; command?: string },
 ): unknown {
-  if (!(error instanceof PairmuxError)) return error;
+  if (!(error instanceof PairmuxError) || error === link.barrier) return error;
   const { name, state } = link;
   if (error.code === "E_DEAD") return error.with({ hint: deadError(link.state).hint });
   if (error.code === "E_ENDED") return withResult(error, link);
