@@ -139,7 +139,7 @@ _pm_step() {
     unclosed) _pm_at=${#_pm_lines[@]} _pm_body='\builtin eval "$_pm_text"' ;;
     *) _pm_at=$((_pm_at + _pm_count)) _pm_body='' ;;
   esac
-  builtin printf -v _pm_text '%s\n' "${_pm_lines[@]:_pm_from:_pm_at-_pm_from}"
+  _pm_slice "$_pm_from" "$((_pm_at - _pm_from))"
   _pm_follow_traps
   # Copying a descriptor onto itself does nothing, and only an expansion can set PIPESTATUS.
   for _pm_index in "${!_pm_pipe[@]}"; do _pm_sums+="PIPESTATUS[$_pm_index]=${_pm_pipe[_pm_index]},"; done
@@ -148,6 +148,18 @@ _pm_step() {
   _pm_next+='{ \_pm_enter "$_pm_word" && \: "$_"; } >/dev/null 2>&1; '
   _pm_next+="{ ${_pm_body:-$_pm_text}"$'\n'"} 9>&\"\$((${_pm_sums}9))\"; "
   _pm_next+='{ \_pm_ran "$?" "$_" "${PIPESTATUS[@]}"; '$_pm_advance
+}
+
+# Puts so many lines, from an index on, in $_pm_text.
+_pm_slice() {
+  builtin printf -v _pm_text '%s\n' "${_pm_lines[@]:$1:$2}"
+  ((_pm_version < 400)) || return 0
+  # bash 3 joins the lines of a slice, unless IFS has a space.
+  local _pm_row
+  _pm_text=''
+  for ((_pm_row = $1; _pm_row < $1 + $2 && _pm_row < ${#_pm_lines[@]}; _pm_row++)); do
+    _pm_text+=${_pm_lines[_pm_row]}$'\n'
+  done
 }
 
 _pm_is_comment() {
@@ -172,10 +184,10 @@ _pm_measure() {
   _pm_base=$_pm_reached
   for _pm_most in 200 "${#_pm_lines[@]}"; do
     _pm_count=''
-    builtin printf -v _pm_text '%s\n' "${_pm_lines[@]:_pm_at:_pm_most}"
+    _pm_slice "$_pm_at" "$_pm_most"
     _pm_parse_first "$_pm_text" || continue
     _pm_count=$((_pm_reached - _pm_base + 1))
-    builtin printf -v _pm_text '%s\n' "${_pm_lines[@]:_pm_at:_pm_count}"
+    _pm_slice "$_pm_at" "$_pm_count"
     ! _pm_is_whole "${_pm_text%?}" || break
     # A here-document that runs to the end of the text.
     _pm_count=unclosed

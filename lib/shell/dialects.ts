@@ -57,19 +57,20 @@ const SH_LINE = '{ \\_pm_begin;} 2>/dev/null;\\eval "$_pm" #';
 
 const OLD_BASH: Dialect = {
   line: BASH_LINE,
-  keys: `\x15 ${BASH_LINE}\n`,
+  // Its editor echoes each key apart, so a leading space could land on a job's line.
+  keys: `\x15${BASH_LINE}\n`,
   file: (offer) =>
     `${call("_pm_take", offer)} && _pm_lines=(${
       asOperand(offer.command).replace(/\n$/, "").split("\n").map(quoteLong).join(" ")
     })`,
   marksEnds: true,
   // Under `set -b`, the last of its lines has a CR before the tty's own.
-  newsOfEnd: /^\[\d+\][-+ ] {2}(?<outcome>\S+)(?:(?!\[\d+\][-+ ] {2})[^])*?\r\r\n/,
+  newsOfEnd: /^\[\d+\][-+ ] {2}(?<outcome>\S+)(?:(?!\[\d+\][-+ ] {2})(?:[^\r]|\r\n))*?\r\r\n/,
 };
 
 // In zsh and fish a key binding types the line, which spares them a redraw for each character.
 export const DIALECTS: Record<DialectName, Dialect> = {
-  "bash": { ...OLD_BASH, marksTyping: true, joinsLines: true },
+  "bash": { ...OLD_BASH, keys: `\x15 ${BASH_LINE}\n`, marksTyping: true, joinsLines: true },
   "old-bash": OLD_BASH,
   "zsh": {
     line: "_pm_run",

@@ -8,7 +8,7 @@
 # read-only variable of the user's can't be shadowed.
 
 _pm_osc=$'\e]7771;'"$_pm_nonce;" _pm_bel=$'\a'
-_pm_serial='' _pm_open='' _pm_ended='' _pm_job=${!-} _pm_history=()
+_pm_serial='' _pm_open='' _pm_ended='' _pm_job='' _pm_history=()
 _pm_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
 _pm_tty=/dev/tty
 { [[ -t 3 ]]; } 2>/dev/null 3>/dev/tty || _pm_tty=$(command -p tty)
@@ -26,9 +26,11 @@ _pm_unexport() {
 
 # Tells the recorder which jobs there are, so that it can tell the shell's news of them from output.
 _pm_name_jobs() {
-  [[ ${!-} != "$_pm_job" ]] || return 0
-  _pm_job=${!-}
-  local _pm_list
+  local _pm_latest _pm_list
+  # Before bash 5, even `${!-}` is an error under `set -u`.
+  if [[ -o nounset ]]; then builtin set +u && _pm_latest=$! && builtin set -u; else _pm_latest=$!; fi
+  [[ $_pm_latest != "$_pm_job" ]] || return 0
+  _pm_job=$_pm_latest
   _pm_list=$(builtin jobs -lr) _pm_list=${_pm_list//$'\n'/%;%}
   _pm_mark "jobs;$_pm_job;${_pm_list//[[:cntrl:]]/ }"
 }
@@ -51,6 +53,8 @@ _pm_finish() {
 
 # Runs first at each prompt, and hands the status on.
 _pm_end() {
+  # Only Ctrl-C takes an open command to the prompt, and bash 3 gives that a 1.
+  [[ -z $_pm_open || $1 != 1 ]] || ((_pm_version >= 400)) || builtin set -- 130 "$2" 130
   [[ -n $_pm_ended ]] || _pm_keep_result "$@"
   _pm_finish "$1"
   _pm_resume_debug_trap

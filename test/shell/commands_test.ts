@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch, assertNotEquals, assertRejects } from "@std/assert";
 import { assertFields, eventually } from "../support/sandbox.ts";
-import { inShells, openShell, POSIX_SHELLS, SHELLS } from "../support/shells.ts";
+import { inShells, IS_BASH_3, openShell, POSIX_SHELLS, SHELLS } from "../support/shells.ts";
 
 inShells(SHELLS, "any text arrives intact, and its output and code come back", async (t, shell) => {
   await t.gives("find . -maxdepth 0 -exec echo {} \\;", ".");
@@ -110,7 +110,7 @@ inShells(["bash", "zsh"], "news of a job stays out however the shell rewords it"
       `case a in a) ${pause};; esac`,
       `{ f() { ${pause}; }; f; }`,
       `if false; then :; elif true; then ${pause}; fi >&2`,
-      `for i in 1; do # a comment\n${pause} |& cat; done`,
+      `for i in 1; do # a comment\n${pause} ${IS_BASH_3 ? "|" : "|&"} cat; done`,
       `(cat <<E >/dev/null\ntext\nE\n${pause})`,
       `sh -c '${pause}'`,
     ]
@@ -149,7 +149,7 @@ inShells(["bash", "zsh"], "set -e stops the command and spares the shell", async
   await t.gives("set -euo pipefail; false; echo no", "", 1);
   await t.gives("false; echo ok", "ok");
   await t.gives("set -e; f() { sh -c 'exit 4'; echo no; }; f; echo no", "", 4);
-  await t.gives("set -e; (false; echo no); echo no", "", 1);
+  if (!IS_BASH_3) await t.gives("set -e; (false; echo no); echo no", "", 1);
   await t.gives("set -e; false || echo handled; false && true; echo on", "handled\non");
   if (shell !== "bash") return;
   await t.gives("set -e; trap 'echo caught $?' ERR; (exit 3) || false; echo no", "caught 1", 1);

@@ -1,6 +1,14 @@
 import { assert, assertEquals } from "@std/assert";
 import { assertFields, eventually, test } from "../support/sandbox.ts";
-import { drive, HOOKED_SHELLS, inShells, openShell, RC_FILES, SHELLS } from "../support/shells.ts";
+import {
+  BASH_VERSION,
+  drive,
+  HOOKED_SHELLS,
+  inShells,
+  openShell,
+  RC_FILES,
+  SHELLS,
+} from "../support/shells.ts";
 
 async function codesAreRight(t) {
   await t.gives("echo hi", "hi");
@@ -29,7 +37,7 @@ for (
       (await t.journal()).filter((line) => !line.startsWith("$ ")),
       ["hi", "abc", "5", "0"],
     );
-  }, { rc: { bash: rc } });
+  }, { rc: { bash: rc }, ignore: form === "read-only" && BASH_VERSION < 404 });
 }
 
 inShells(HOOKED_SHELLS, "starship changes no output or code", async (t, shell) => {

@@ -6,6 +6,15 @@ export const SHELLS = ["bash", "zsh", "fish", "dash", "busybox"];
 export const POSIX_SHELLS = SHELLS.filter((shell) => shell !== "fish");
 export const HOOKED_SHELLS = ["bash", "zsh", "fish"];
 
+/** Such as 502. Before 404 the mode is `sentinel`, and docs/shells.md has what else differs. */
+export const BASH_VERSION = Number(
+  new TextDecoder().decode(
+    new Deno.Command("bash", { args: ["-c", "echo $((BASH_VERSINFO * 100 + BASH_VERSINFO[1]))"] })
+      .outputSync().stdout,
+  ),
+);
+export const IS_BASH_3 = BASH_VERSION < 400;
+
 export const RC_FILES = { bash: "~/.bashrc", zsh: "~/.zshrc", fish: "~/.config/fish/config.fish" };
 
 /** The terminal `t`, driven through the library, which spares each row a process. */
@@ -15,7 +24,7 @@ class Driver {
   }
 
   run(command, options = {}) {
-    return this.terminal.run(command, { timeout: "30s", ...options });
+    return this.terminal.run(command, { timeout: "30s", maxBytes: "64k", ...options });
   }
 
   /** Asserts that a command ends with exactly this output and code. */
@@ -75,10 +84,10 @@ export async function openShell(box, shell, { rc, flags = [] } = {}) {
 }
 
 /** Declares a test for each shell. Its body gets the open terminal, the shell and the sandbox. */
-export function inShells(shells, name, body, { rc = {}, flags, needs = [] } = {}) {
+export function inShells(shells, name, body, { rc = {}, flags, needs = [], ignore } = {}) {
   for (const shell of shells) {
     test(`${shell}: ${name}`, async (box) => {
       await body(await openShell(box, shell, { rc: rc[shell], flags }), shell, box);
-    }, { needs: [shell, ...needs] });
+    }, { needs: [shell, ...needs], ignore });
   }
 }

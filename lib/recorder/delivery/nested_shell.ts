@@ -1,5 +1,5 @@
 import type { Prompt } from "../../protocol/state.ts";
-import type { PairmuxError } from "../../system/errors.ts";
+import { PairmuxError } from "../../system/errors.ts";
 import type { Foreground } from "../questions/foreground.ts";
 import type { Addressees } from "./addressees.ts";
 import type { Shaper } from "../../shape/shaper.ts";
@@ -71,7 +71,9 @@ export class NestedShell {
     await store.changes.until(isSettled, request.startBy - Date.now());
     if (resume.typed !== offered) return;
     shell.take({ type: "input", input: { kind: "withdrawal" } });
-    throw mayHaveStarted("the nested shell has not answered");
+    if (state.phase !== "idle") throw mayHaveStarted("the nested shell has not answered");
+    throw new PairmuxError("E_ENDED", "before it had answered, the nested shell ended")
+      .with({ delivery: "maybe-running", result: { cmd: state.last?.id } });
   }
 
   /** Waits for the far shell's prompt, which may still be on its way, or for that shell's end. */

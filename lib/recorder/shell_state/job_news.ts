@@ -20,7 +20,7 @@ const UNFINISHED = /^\[(\d{0,5}|\d{1,5}\]([ \d]*\r*| {0,2}[-+] *))$/;
 
 const LONGEST_START = 128;
 const LONGEST_LOOK_AHEAD = 64 * KIB;
-/** How long output may wait behind the start of a job that was over before it could be looked at. */
+/** How long output may wait behind news that the shell has yet to confirm, or to finish. */
 const EVIDENCE_MS = 1000;
 const [OPEN, CLOSE, ESCAPE, BELL] = [0x5b, 0x5d, 0x1b, 0x07];
 const NOTHING = new Uint8Array();
@@ -156,7 +156,7 @@ export class JobNews {
     if (pid === undefined) return OUTPUT;
     const text = decode(bytes.subarray(0, LONGEST_LOOK_AHEAD));
     const match = this.#matchEnd(text, pid);
-    const undecided = { kind: "undecided", waitMs: HOLD_MS } as const;
+    const undecided = { kind: "undecided", waitMs: EVIDENCE_MS } as const;
     if (!match) return text.includes(nonce) ? OUTPUT : undecided;
     const [news, outcome] = [match[0], match.groups!.outcome!.toLowerCase()];
     // `jobs` listed it while it still ran. Bytes that aren't UTF-8 would leave its length in doubt.

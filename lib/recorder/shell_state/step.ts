@@ -166,11 +166,7 @@ function onDeath(next: Transition, code: number | undefined): void {
   if (isIdle(state)) {
     next.keepJobsLastLine();
     next.takePending();
-    // Those that the shell printed as it left, after the line that made it, are no output.
-    next.journalAround(
-      undefined,
-      next.takeHeld().filter((line) => !/^\s*(exit|logout)$/.test(line)),
-    );
+    next.journalAround(undefined, next.takeHeld());
   }
   next.finish(code);
   next.moveTo({ name: "dead" });

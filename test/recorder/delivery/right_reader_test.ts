@@ -37,7 +37,8 @@ test("when the link drops, a nested command is refused and doesn't run here", as
 
 test("the reply that sees the link drop says so", async (box) => {
   await logIn(box);
-  const reply = await box.run("kill -9 $PPID; sleep 5", "--nested");
+  await box.run("echo up; read go; kill -9 $PPID", "--nested", "--pattern", "^up");
+  const reply = await box.json("send", "t", "--enter", "--done");
   assertFields(reply, { status: "done", exit_code: 255 });
   assertMatch(reply.nested_ended, /^ssh /);
 }, SSH);
@@ -83,7 +84,7 @@ inShells(
     const attempt = box.run("touch x", "--nested", "--timeout", "2s");
     await eventually(() => box.stateOf().resume.typed);
     signal(shell, "SIGCONT");
-    assertEquals((await attempt).ok, false);
+    assertError(await attempt, "E_ENDED", /exit code 137/);
     await eventually(async () => (await t.run("echo ok").catch(() => {}))?.output === "ok");
     assert(!exists(`${box.work}/x`));
   },

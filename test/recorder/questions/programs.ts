@@ -1,12 +1,11 @@
 /** Real programs, and small ones written in the usual ways, with what each must be taken for. */
+import { BASH_VERSION } from "../../support/shells.ts";
 
 const TOOLS = Deno.env.get("PAIRMUX_TEST_TOOLS") ??
   new URL("../../../.tools", import.meta.url).pathname;
 const VITE = `${TOOLS}/node_modules/vite/bin/vite.js`;
 const VITEST = `${TOOLS}/node_modules/vitest/vitest.mjs`;
-const BASH_POLLS = new Deno.Command("bash", {
-  args: ["-c", "((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 502))"],
-}).outputSync().success;
+const BASH_POLLS = BASH_VERSION >= 502;
 
 /** Files that the rows use, by their path in the working directory. */
 export const FILES = {
