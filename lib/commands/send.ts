@@ -4,6 +4,7 @@ import type { Context } from "../client/reply/context.ts";
 import type { Draft } from "../client/reply/reply.ts";
 import { callOn } from "../client/reply/status.ts";
 import { cursorAt, formatCursor } from "../client/read/cursor.ts";
+import { readTo } from "../client/read/unread.ts";
 import { withLink } from "../client/connect/link.ts";
 import { awaitReply } from "../client/wait/await_reply.ts";
 import { deliver, withDelivery } from "../client/wait/deliver.ts";
@@ -44,7 +45,8 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
     return await withLink(context.home, args.terminal, (link) =>
       wait.whileArmed(async () => {
         await wait.external?.sampleBefore(context.signal);
-        const input = { text, paste, keys, click, scroll, enter, watched: args.pattern && true };
+        const watchesText = args.pattern ? true : args.settled;
+        const input = { text, paste, keys, click, scroll, enter, watched: watchesText };
         const position = await deliver(link, ["send", input], wait);
         delivered = true;
         const { command: watched, batch } = position;
@@ -53,6 +55,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
           const terminal = new TerminalWait(wait, { link, origin: "send", start, watched, batch });
           return awaitReply(wait, [terminal]);
         }
+        link.tell("report", { text: readTo(start) });
         const cursor = formatCursor(start);
         const { name, mode } = link.state;
         return {

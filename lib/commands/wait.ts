@@ -28,12 +28,30 @@ export const record = {
   },
   defaults: { timeout: "300s" },
   statuses: [
-    ...["done", "idle", "awaiting-input", "pattern-found", "screen-found", "screen-gone", "ready"],
-    ...["signalled", "server-lost", "note", "human-done", "dead", "timeout"],
+    ...[
+      "done",
+      "idle",
+      "awaiting-input",
+      "pattern-found",
+      "screen-found",
+      "screen-gone",
+      "settled",
+    ],
+    ...[
+      "ready",
+      "server-error",
+      "signalled",
+      "server-lost",
+      "note",
+      "human-done",
+      "dead",
+      "timeout",
+    ],
   ],
   examples: [
     "wait build --done",
     "wait web --pattern 'listening on' --since cmd",
+    "wait watcher --settled",
     "wait lint,test --done --all --check",
     "wait --port 5432 --timeout 30s",
   ],
@@ -87,7 +105,7 @@ function waitOn(
   const watched = named || since && start.command || watchedByDefault(state);
   // No command has the id `Infinity`, so a dead terminal answers `dead` and not an old result.
   const doneId = link.dead && !named ? Infinity : watched ?? state.last?.id;
-  return new TerminalWait(wait, { link, origin: "wait", start, watched, doneId });
+  return new TerminalWait(wait, { link, origin: "wait", start, since: !!since, watched, doneId });
 }
 
 /**

@@ -29,6 +29,7 @@ const FIELDS: Partial<Record<Operation, Record<string, Test>>> = {
   note: { text },
   end: { daemons: optional((value) => typeof value === "boolean") },
   report: {
+    text: optional((to) => ["offset", "seen", "seenSum"].every((key) => number(Object(to)[key]))),
     command: optional(number),
     prompt: optional(number),
     answer: optional(number),

@@ -44,6 +44,13 @@ export interface Note {
   text: string;
 }
 
+/** How far a reply got: the end of the settled lines, then the pending text's length and checksum. */
+export interface ReadTo {
+  offset: number;
+  seen: number;
+  seenSum: number;
+}
+
 /** The latest `send` of several lines to the shell's prompt. */
 export interface Batch {
   token: string;
@@ -140,7 +147,7 @@ export interface TerminalState {
   /** Every unread note, after a few that were read. */
   notes: Note[];
   /** The id of the latest of each that a reply has reported, so that no wait reports it twice. */
-  reported: { command: number; prompt: number; note: number; answer: number };
+  reported: { command: number; prompt: number; note: number; answer: number; text?: ReadTo };
   /** The commands that callers take to be waiting for input. 0 stands for the rc file. */
   addressees?: number[];
   /** The command of a nested shell that has ended, until the next command starts. */

@@ -94,6 +94,10 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
       for (const key of ["command", "prompt", "answer"] as const) {
         state.reported[key] = told[key] ?? state.reported[key];
       }
+      // A search of old lines makes no later one unread.
+      if (told.text && told.text.offset >= (state.reported.text?.offset ?? 0)) {
+        state.reported.text = told.text;
+      }
       if (told.shown) addressees.onShown(told.shown);
       store.save();
       return null;

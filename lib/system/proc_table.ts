@@ -29,6 +29,7 @@ export function parseStat(stat: string, boot: string): TableRow {
     session: Number(fields[3]),
     foreground: Number(fields[5]),
     cpuMs: (Number(fields[11]) + Number(fields[12])) * TICK_MS,
+    reapedCpuMs: (Number(fields[13]) + Number(fields[14])) * TICK_MS,
     stackStart: fields[25]!,
   };
 }

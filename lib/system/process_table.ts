@@ -15,6 +15,8 @@ export interface TableRow {
   foreground: number;
   /** The processor time that it has used, to the table's precision. */
   cpuMs: number;
+  /** That of the children that it has waited for, if the table tells. */
+  reapedCpuMs?: number;
   /** Changes at every exec, as far as the table can tell. */
   stackStart: string;
 }

@@ -28,7 +28,9 @@ const KEYS: Record<keyof Reply, string> = {
   exit_code: "The command's, or the terminal's if it is dead.",
   duration_ms: "How long the command ran.",
   output: "Text as a person would have read it, with escapes gone and overwriting applied.",
-  truncated: "A bound cut the output: `omitted_lines`, `omitted_bytes`, and `get_full`, the " +
+  before: "The unread lines that led to a match or to `ready`.",
+  truncated:
+    "A bound cut `output` or `before`: `omitted_lines`, `omitted_bytes`, and `get_full`, the " +
     "command that gives all of it.",
   cause: "Lines that `output` leaves out and that most likely explain a failure, in blocks. Each " +
     "has its `text` and the number of its first `line`.",
@@ -37,7 +39,7 @@ const KEYS: Record<keyof Reply, string> = {
   prompt: "The open question: its `text`; its `kind`, which is `line`, `secret`, `confirm`, " +
     "`pager` or `fullscreen`; and `certain`, which is false if only its wording tells.",
   matched: "Which `pattern` matched, and on which `line`.",
-  earlier_match: "On a timeout, a match that the command printed before the wait began.",
+  earlier_match: "On a timeout, the latest match that the command printed before the wait began.",
   nested_ended: "A nested shell has ended, such as that of `ssh`. This is its command.",
   replaced: "The `cmd` and `text` of the command that `--replace` stopped.",
   hook_output: "What the shell's prompt hooks, such as direnv's, printed after the command.",
@@ -77,6 +79,8 @@ const STATUSES: Record<ReplyStatus, string> = {
   "pattern-found": "A line matched `--pattern`.",
   "screen-found": "The screen matches `--screen-text`.",
   "screen-gone": "The screen doesn't match `--screen-gone`.",
+  settled: "Something new was printed, and the command has come to rest.",
+  "server-error": "The URL keeps answering 5xx, and its server prints nothing new.",
   ready: "The port, URL, file or probe is ready.",
   signalled: "The channel was signalled.",
   "server-lost": "The tmux server went away during a wait on a channel.",
@@ -115,7 +119,7 @@ const EXITS = { 0: "Any reply with `ok: true`.", 1: "An error.", 2: "`E_BAD_ARGS
 const CHECKED_EXITS = {
   0: "The condition was met.",
   124: "`running` or `timeout`.",
-  125: "`awaiting-input`, `server-lost`, an end with no known code, or an error.",
+  125: "`awaiting-input`, `server-lost`, `server-error`, an end with no known code, or an error.",
 };
 
 const ENVIRONMENT = {

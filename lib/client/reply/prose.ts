@@ -70,7 +70,12 @@ export function footer(reply: Result): string[] {
     cursor && `cursor: ${cursor}`,
     ...next.map((hint) => `next: ${hint}`),
   ];
-  return [...warnings(reply), ...lines.flatMap((line) => line ? escapeControls(line) : [])];
+  const before = reply.before ? [escapeControls(`before that:\n${reply.before}`)] : [];
+  return [
+    ...before,
+    ...warnings(reply),
+    ...lines.flatMap((line) => line ? escapeControls(line) : []),
+  ];
 }
 
 /** The reply's lists as tables. */

@@ -14,7 +14,9 @@ export type ReplyStatus =
   | "pattern-found"
   | "screen-found"
   | "screen-gone"
+  | "settled"
   | "ready"
+  | "server-error"
   | "signalled"
   | "server-lost"
   | "note"
@@ -83,6 +85,8 @@ interface Fields<Hint> {
   exit_code?: number;
   duration_ms?: number;
   output?: string;
+  /** The unread lines that led to a match or to readiness. */
+  before?: string;
   truncated?: { omitted_lines?: number; omitted_bytes?: number; get_full: Hint };
   /** Lines that `output` leaves out, and that most likely explain a failure. */
   cause?: Passage[];
@@ -138,10 +142,11 @@ export interface Reply extends Fields<string> {
 
 export type SpellCall = (call: Call) => string;
 
-const KEYS = ("status terminal mode exit_code duration_ms output truncated cause cmd cursor " +
-  "prompt matched earlier_match held_before last_failure warning hook_output nested_ended replaced " +
-  "lost reopened terminals elsewhere commands " +
-  "results notes for_human survivors data next error").split(" ") as (keyof Fields<string>)[];
+const KEYS =
+  ("status terminal mode exit_code duration_ms output before truncated cause cmd cursor " +
+    "prompt matched earlier_match held_before last_failure warning hook_output nested_ended replaced " +
+    "lost reopened terminals elsewhere commands " +
+    "results notes for_human survivors data next error").split(" ") as (keyof Fields<string>)[];
 
 /** Puts the keys in order, leaves out the empty ones, and spells the hints in a front's syntax. */
 export function present(draft: Draft, spellCall: SpellCall): Reply {

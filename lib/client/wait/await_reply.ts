@@ -1,5 +1,6 @@
 import type { Call } from "../../system/errors.ts";
-import { cursorAt, formatCursor } from "../read/cursor.ts";
+import { sleep } from "../../system/time.ts";
+import { type Cursor, cursorAt, formatCursor } from "../read/cursor.ts";
 import { collect, type Draft } from "../reply/reply.ts";
 import type { CheckResult, Outcome } from "./check.ts";
 import { conditionsIn } from "./conditions.ts";
@@ -10,6 +11,7 @@ import type { Wait } from "./wait.ts";
 
 /** Past the deadline, a recorder gets this long to say what was printed last. */
 const FINAL_REFRESH_MS = 200;
+const ANNOUNCEMENT_MS = 50;
 
 /** Races the conditions on these terminals, and makes the reply. `run`, `send` and `wait` end here. */
 export async function awaitReply(wait: Wait, terminals: TerminalWait[]): Promise<Draft> {
@@ -28,7 +30,12 @@ export async function awaitReply(wait: Wait, terminals: TerminalWait[]): Promise
       external = await race(wait, terminals);
       first = all || external ? undefined : terminals.find(({ outcome }) => outcome);
     } while (await first?.outcome?.claim?.() === false);
-    if (first?.outcome) return await outcomeReply(first, first.outcome);
+    if (first?.outcome) {
+      const draft = await outcomeReply(first, first.outcome);
+      if (draft.status === "server-error") draft.next = [retryCall(wait, [first])];
+      return draft;
+    }
+    if (external?.status === "ready") await Promise.all(terminals.map(untilAnnounced));
 
     const outcomes = await Promise.all(
       terminals.map((terminal) => all && terminal.outcome || finalOutcome(terminal, external)),
@@ -53,6 +60,12 @@ export async function awaitReply(wait: Wait, terminals: TerminalWait[]): Promise
   }
 }
 
+/** A server prints its address just after it starts to listen, and the reply should have that. */
+async function untilAnnounced({ link, wait: { options, context } }: TerminalWait): Promise<void> {
+  if (!options.port && !options.http || link.state.running.length === 0) return;
+  await sleep(ANNOUNCEMENT_MS, context.signal);
+}
+
 function isUnfinished({ status }: Pick<Outcome, "status">): boolean {
   return status === "timeout" || status === "running";
 }
@@ -66,7 +79,8 @@ async function finalOutcome(terminal: TerminalWait, external?: CheckResult): Pro
     const late = !external && await terminal.check(signal ?? new AbortController().signal);
     if (late) return late;
   }
-  const state = subscription === "output" ? terminal.checked ?? terminal.initial : link.state;
+  const isExact = subscription === "output" && (!external || terminal.wait.options.pattern);
+  const state = isExact ? terminal.checked ?? terminal.initial : link.state;
   const stillRuns = terminal.origin === "run" && terminal.isRunning(state, terminal.watched);
   return { status: external?.status ?? (stillRuns ? "running" : "timeout"), state };
 }
@@ -74,7 +88,7 @@ async function finalOutcome(terminal: TerminalWait, external?: CheckResult): Pro
 /** One reply for none or several terminals. Its status is the one they share, or the worst. */
 function together(results: Draft[], external: CheckResult | undefined): Draft {
   const statuses = results.map(({ status }) => status);
-  const worst = (["timeout", "dead", "awaiting-input"] as const).find((one) =>
+  const worst = (["timeout", "dead", "server-error", "awaiting-input"] as const).find((one) =>
     statuses.includes(one)
   );
   const status = external?.status ?? worst ??
@@ -82,6 +96,15 @@ function together(results: Draft[], external: CheckResult | undefined): Draft {
   const exit_code = results.find((result) => result.exit_code)?.exit_code ??
     (results.length > 0 && results.every((result) => result.exit_code === 0) ? 0 : undefined);
   return { status, exit_code, results };
+}
+
+/** `--since` leaves out what came before it, so it must not pass what this wait would have shown. */
+function retryFrom(terminal: TerminalWait): Cursor {
+  const { start, since, unread, watched, origin, wait: { options } } = terminal;
+  if (since || origin !== "wait" || options.pattern) return start;
+  if (options.settled || watched === undefined) return unread;
+  const offset = terminal.view().command(watched)?.start.offset;
+  return offset === undefined ? start : cursorAt(terminal.initial, { offset, pending: "" });
 }
 
 /** The same wait, from the same cursor. */
@@ -92,8 +115,11 @@ function retryCall({ retryArgs }: Wait, terminals: TerminalWait[]): Call {
     args.done ??= conditionsIn(args).length === 0;
     args.cmd = undefined;
   }
-  const cursors = terminals.map(({ start, watched, link }) =>
-    formatCursor({ ...start, command: watched ?? cursorAt(link.state).command })
+  const cursors = terminals.map((terminal) =>
+    formatCursor({
+      ...retryFrom(terminal),
+      command: terminal.watched ?? cursorAt(terminal.link.state).command,
+    })
   );
   const names = terminals.map(({ link }) => link.name);
   return {

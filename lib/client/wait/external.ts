@@ -24,6 +24,8 @@ const POLL_MS = { min: 10, max: 250 };
 export class ExternalConditions {
   /** What was ready before the input went in. */
   readyBefore: ReadyBefore = {};
+  /** Set while every answer to `--http` has been a 5xx: the latest, and when the first came. */
+  serverError?: { status: number; since: number };
   readonly #targets: Readiness[];
   readonly #deadline: number;
   /** Why each condition did not hold when it was last tried, by its flag. */
@@ -109,6 +111,7 @@ export class ExternalConditions {
       while (true) {
         const trusted = succeeded();
         const { fingerprint, failure } = await sample(signal);
+        if (flag === "http") this.#noteAnswer(failure);
         if (fingerprint === undefined) stale = undefined;
         else if (fingerprint !== stale || trusted) return { status: "ready" };
         this.#failures.set(flag, failure ?? "it was there before the input, and is still the same");
@@ -119,6 +122,12 @@ export class ExternalConditions {
     } finally {
       stopWatching?.();
     }
+  }
+
+  #noteAnswer(failure = ""): void {
+    const status = Number(/^status (5\d\d)$/.exec(failure)?.[1]);
+    const since = this.serverError?.since ?? Date.now();
+    this.serverError = status ? { status, since } : undefined;
   }
 
   async close(): Promise<void> {

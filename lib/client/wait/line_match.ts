@@ -29,7 +29,7 @@ interface Search {
 }
 
 /** A wait that timed out looks for an earlier match at both ends of the command's output. */
-const EARLIER = { bytesAtEachEnd: 16 * MIB, ms: 300 };
+const EARLIER = { bytes: 16 * MIB, step: MIB, ms: 300 };
 /** How long an unfinished line must stay as it is for its end to count as the line's. */
 const STILL_MS = 300;
 const DOLLAR = 36;
@@ -90,7 +90,7 @@ async function restsOnUnfinishedEnd(hit: Hit, { view, pacer }: Search): Promise<
   return false;
 }
 
-/** The first match that the current command printed before the wait began. */
+/** The latest match that the current command printed before the wait began. */
 async function earlierMatch(
   terminal: TerminalWait,
   { patterns, signal }: { patterns: Pattern[]; signal?: AbortSignal },
@@ -100,14 +100,33 @@ async function earlierMatch(
   const from = view.command(start.command || Infinity)?.start.offset ?? Infinity;
   const to = start.seen > 0 ? view.end.offset : start.offset;
   if (from >= to) return undefined;
-  const boundary = (offset: number): number => view.locate({ offset }).offset;
-  const headEnd = boundary(Math.min(to, from + EARLIER.bytesAtEachEnd));
-  const tailStart = boundary(Math.max(headEnd, to - EARLIER.bytesAtEachEnd));
+  const earliest = Math.max(from, to - EARLIER.bytes);
   const hit = await within(EARLIER.ms, async (signal) => {
     const search = { patterns, view, floor: 0, pacer: new Pacer(signal) };
-    return await firstHit([from, headEnd], search) ?? await firstHit([tailStart, to], search);
+    const headEnd = view.locate({ offset: Math.min(earliest, from + EARLIER.bytes) }).offset;
+    return await lastHit([earliest, to], search) ?? await lastHit([from, headEnd], search);
   }, signal);
   return hit && { ...matchOf(hit, view), text: clip(hit.text, 500) };
+}
+
+/** The latest line between two offsets that any of the patterns matches. */
+async function lastHit([from, to]: [number, number], search: Search): Promise<Hit | undefined> {
+  const boundary = (offset: number): number => search.view.locate({ offset }).offset;
+  for (let end = to; end > from;) {
+    const start = boundary(Math.max(from, end - EARLIER.step));
+    if (start >= end) break;
+    let hit = await firstHit([start, end], search);
+    // Halving what follows the hit takes few searches, however many lines match.
+    for (let bound = end; hit && hit.end + 1 < bound;) {
+      const middle: number = Math.max(hit.end + 1, boundary(Math.floor((hit.end + bound) / 2)));
+      const later = await firstHit([middle, bound], search);
+      if (later) hit = later;
+      else bound = middle;
+    }
+    if (hit) return hit;
+    end = start;
+  }
+  return undefined;
 }
 
 /** The earliest line between two offsets that any of the patterns matches. */

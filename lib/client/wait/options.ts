@@ -6,6 +6,7 @@ export interface ConditionOptions {
   done?: boolean;
   /** Milliseconds of quiet. */
   idle?: number;
+  settled?: boolean;
   pattern?: string[];
   screenText?: string;
   screenGone?: string;
@@ -23,6 +24,8 @@ export interface WaitOptions extends ConditionOptions, PatternOptions, OutputLim
   timeout: number;
   /** Milliseconds between looks at a port, URL, file or probe. */
   interval?: number;
+  /** Milliseconds of quiet, for `settled`. */
+  quiet?: number;
   notify?: boolean;
   /** Wait for every terminal, not the first. */
   all?: boolean;

@@ -14,13 +14,16 @@ import type { Draft } from "../reply/reply.ts";
 import { callOn, promptParts, runHint } from "../reply/status.ts";
 import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
 import { clip } from "../../system/text.ts";
-import { cursorAt, formatCursor, spanAfter } from "../read/cursor.ts";
+import { type Cursor, cursorAt, formatCursor, spanAfter } from "../read/cursor.ts";
+import type { Span, View } from "../read/view.ts";
 import { lostIn } from "../read/lost.ts";
 import { takeNotes } from "../connect/notes.ts";
 import type { Outcome } from "./check.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
 import { reportShown } from "../reply/shown.ts";
 import { hookOutput } from "./hook_output.ts";
+import { LEAD_UP_LINES, linesBefore, unreadOutput } from "./unread_output.ts";
+import { readTo } from "../read/unread.ts";
 import { sinceInput } from "./since_input.ts";
 
 const FAILURE_PATTERN = "(?i)error|fail|panic|exception";
@@ -56,13 +59,18 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
     command: draft.exit_code === undefined ? undefined : (outcome.command ?? state.last)?.id,
     prompt: draft.prompt && state.prompt && state.question?.id,
     answer: outcome.status === "human-done" ? state.question?.id : undefined,
+    text: readTo(reachedBy(terminal, outcome)),
   };
   if (reported.command !== state.last?.id) reported.command = undefined;
-  if (Object.values(reported).some(Boolean)) link.tell("report", reported);
+  link.tell("report", reported);
   if (terminal.origin !== "send" || options.note || options.human) {
     draft.notes = [...outcome.notes ?? [], ...await takeNotes(link)];
   }
   return draft;
+}
+
+function reachedBy(terminal: TerminalWait, { cursor, state }: Outcome): Cursor {
+  return cursor ?? terminal.undecidedFrom ?? cursorAt(state);
 }
 
 async function partsFor(terminal: TerminalWait, outcome: Outcome): Promise<Partial<Draft>> {
@@ -71,7 +79,7 @@ async function partsFor(terminal: TerminalWait, outcome: Outcome): Promise<Parti
   const { name } = state;
   const peek = callOn(name, "peek");
   const running = state.running.at(-1);
-  const cursor = formatCursor(outcome.cursor ?? terminal.undecidedFrom ?? cursorAt(state));
+  const cursor = formatCursor(reachedBy(terminal, outcome));
   switch (outcome.status) {
     case "done":
       return resultOf(terminal, { state, command: outcome.command! });
@@ -115,8 +123,26 @@ async function partsFor(terminal: TerminalWait, outcome: Outcome): Promise<Parti
       return outcome.command
         ? resultOf(terminal, { state, command: outcome.command })
         : { cursor, prompt: state.prompt, next: [peek] };
+    case "settled": {
+      const asks = promptParts(context.home, state);
+      return { ...await unreadOutput(terminal, outcome), cursor, ...asks };
+    }
+    case "server-error":
+      return {
+        ...await unreadOutput(terminal, outcome, LEAD_UP_LINES),
+        cursor,
+        last_failure: terminal.wait.external?.lastFailure,
+      };
+    case "pattern-found":
+    case "screen-found":
+    case "screen-gone":
+    case "ready": {
+      const shown = matchedText(terminal, outcome);
+      const before = await linesBefore(terminal, outcome, shown);
+      return { ...shown, ...before, matched: outcome.matched, cursor, next: [peek] };
+    }
     default:
-      return { ...matchedText(terminal, outcome), matched: outcome.matched, cursor, next: [peek] };
+      return { cursor, next: [peek] };
   }
 }
 
@@ -133,12 +159,13 @@ async function resultOf(
   { state, command }: { state: TerminalState; command: Command },
 ): Promise<Partial<Draft>> {
   const output = await commandOutput(terminal, { state, command, lines: RESULT_LINES });
+  const startsEarlier = terminal.since && command.start.offset < terminal.start.offset;
   const search = { cmd: command.id, grep: FAILURE_PATTERN, max: 20 };
   return {
     exit_code: command.exitCode,
     duration_ms: command.durationMs,
     ...output,
-    next: command.exitCode !== 0 && output.truncated
+    next: command.exitCode !== 0 && (output.truncated || startsEarlier)
       ? [callOn(state.name, "log", search)]
       : undefined,
   };
@@ -166,7 +193,19 @@ function commandOutput(
   const view = terminal.view(state);
   const bounds = boundsFor(options, { ...lines, complete: context.complete });
   const failed = hasFailed(view.command(command.id));
-  return explainedOutput(view, view.outputOf(command), { bounds, command, failed });
+  const whole = view.outputOf(command);
+  const span = wanted(terminal, { view, span: whole });
+  const range = `${span.from.lines + 1}:${span.to.lines}`;
+  const getFull = span === whole ? undefined : callOn(state.name, "log", { range });
+  return explainedOutput(view, span, { bounds, command, failed, getFull });
+}
+
+/** Under `--since` or `--settled`, only the part of a span that is new. */
+function wanted(terminal: TerminalWait, { view, span }: { view: View; span: Span }): Span {
+  if (!terminal.since && !terminal.wait.options.settled) return span;
+  const { from } = spanAfter(terminal.unread, view);
+  if (from.offset <= span.from.offset) return span;
+  return { from: from.offset < span.to.offset ? from : span.to, to: span.to };
 }
 
 /** What the current command, or else the terminal, has printed lately. */
@@ -177,7 +216,10 @@ async function latest(
   const { options } = terminal.wait;
   const view = terminal.view(state);
   const command = state.running.at(-1) ?? view.command(Infinity);
-  if (!command) return outputOf(view, view.all, { bounds: boundsFor(options, PROGRESS_LINES) });
+  if (!command) {
+    const span = wanted(terminal, { view, span: view.all });
+    return outputOf(view, span, { bounds: boundsFor(options, PROGRESS_LINES) });
+  }
   return await commandOutput(terminal, { state, command: { ...command, end: undefined }, lines });
 }
 

@@ -2,6 +2,7 @@ import type { Command } from "../../journal/command_index.ts";
 import type { TerminalState } from "../../protocol/state.ts";
 import type { Link } from "../connect/link.ts";
 import { type Cursor, cursorAt } from "../read/cursor.ts";
+import { firstUnread } from "../read/unread.ts";
 import { View, withView } from "../read/view.ts";
 import type { Match } from "../reply/reply.ts";
 import type { Check, Outcome } from "./check.ts";
@@ -14,6 +15,10 @@ export class TerminalWait {
   readonly origin: "run" | "send" | "wait";
   /** Only what follows this counts. */
   readonly start: Cursor;
+  /** The caller gave `start` with `--since`, and so wants nothing from before it. */
+  readonly since?: boolean;
+  /** Where the text that is new to the caller starts. */
+  readonly unread: Cursor;
   /** The command whose failure ends the wait. With a `batch`, it is known once that has closed. */
   watched?: number;
   /** The command that `--done` means, where that is not the watched one. */
@@ -38,11 +43,18 @@ export class TerminalWait {
 
   constructor(
     readonly wait: Wait,
-    place: Pick<TerminalWait, "link" | "origin" | "start" | "watched" | "doneId" | "batch">,
+    place: Pick<
+      TerminalWait,
+      "link" | "origin" | "start" | "since" | "watched" | "doneId" | "batch"
+    >,
   ) {
     this.link = place.link;
     this.origin = place.origin;
     this.start = place.start;
+    this.since = place.since;
+    this.unread = place.origin === "wait" && !place.since
+      ? firstUnread(place.link.state)
+      : place.start;
     this.watched = place.watched;
     this.doneId = place.doneId;
     this.batch = place.batch;

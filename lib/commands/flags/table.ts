@@ -73,6 +73,8 @@ export const FLAGS = {
   pattern: { kind: "pattern", value: "RE", help: "Until a new line matches (RE2)", repeats: true },
   screenText: { kind: "pattern", value: "RE", help: "Until the screen matches" },
   screenGone: { kind: "pattern", value: "RE", help: "Until the screen doesn't match" },
+  settled: { kind: "switch", help: "Until it has printed something unread, and then rests" },
+  quiet: { kind: "quiet", value: "MS", help: "The silence that --settled needs (default 500)" },
   port: { kind: "address", value: "[HOST:]PORT", help: "Until it accepts a connection" },
   http: { kind: "url", value: "URL", help: "Until it answers 2xx or 3xx" },
   file: { kind: "path", value: "PATH", help: "Until it exists" },

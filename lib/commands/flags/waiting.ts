@@ -3,10 +3,11 @@ import type { Context } from "../../client/reply/context.ts";
 import { CONDITION_NAMES, type ConditionName } from "../../client/wait/conditions.ts";
 import type { WaitOptions } from "../../client/wait/options.ts";
 import { Wait } from "../../client/wait/wait.ts";
+import { badArgs } from "../../system/errors.ts";
 import type { FlagName } from "./table.ts";
 
 const MODIFIERS = [
-  ...["interval", "notify", "fixed", "ignoreCase", "timeout"] as const,
+  ...["quiet", "interval", "notify", "fixed", "ignoreCase", "timeout"] as const,
   ...["head", "tail", "maxBytes", "check", "raw"] as const,
 ] satisfies FlagName[];
 
@@ -16,6 +17,7 @@ export const WAIT_FLAGS: (ConditionName | (typeof MODIFIERS)[number])[] = [
 ];
 
 export function prepareWait(options: WaitOptions, context: Context): Promise<Wait> {
+  if (options.quiet !== undefined && !options.settled) throw badArgs("--quiet needs --settled");
   // The hint to wait again repeats every flag but --notify, which would ring the person each time.
   const names = [...CONDITION_NAMES, "cmd", "all", ...MODIFIERS].filter((name) =>
     name !== "notify"

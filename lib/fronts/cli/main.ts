@@ -101,5 +101,7 @@ function checkedCode({ status, exit_code, results }: Draft): number {
   if (results?.length) return exit_code || results.map(checkedCode).find(Boolean) || 0;
   if (exit_code !== undefined) return exit_code;
   if (status === "running" || status === "timeout") return EXIT.unfinished;
-  return ["awaiting-input", "dead", "server-lost", "done"].includes(status) ? EXIT.stuck : 0;
+  return ["awaiting-input", "dead", "server-lost", "server-error", "done"].includes(status)
+    ? EXIT.stuck
+    : 0;
 }

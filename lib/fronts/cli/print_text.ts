@@ -27,7 +27,7 @@ function paint(
 }
 
 function colourOf({ status, exit_code }: Reply): number {
-  if (exit_code || status === "dead" || status === "server-lost") return RED;
+  if (exit_code || ["dead", "server-lost", "server-error"].includes(status)) return RED;
   return UNFINISHED.includes(status) ? YELLOW : GREEN;
 }
 

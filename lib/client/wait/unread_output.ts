@@ -1,0 +1,49 @@
+/** What a terminal has printed that no reply has covered. */
+import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
+import { byteLength } from "../../system/text.ts";
+import { spanAfter } from "../read/cursor.ts";
+import type { Span, View } from "../read/view.ts";
+import { boundsFor, explainedOutput, type Output, RESULT_LINES } from "../reply/output.ts";
+import type { Draft } from "../reply/reply.ts";
+import type { Outcome } from "./check.ts";
+import type { TerminalWait } from "./terminal_wait.ts";
+
+/** A server names its address and its first error early, and a test run sums up late. */
+export const LEAD_UP_LINES = { head: 20, tail: 60 };
+
+export function unreadOutput(
+  terminal: TerminalWait,
+  { state }: Outcome,
+  lines = RESULT_LINES,
+): Promise<Output> {
+  const { options, context } = terminal.wait;
+  const view = terminal.view(state);
+  const bounds = boundsFor(options, { ...lines, complete: context.complete });
+  return explainedOutput(view, unreadSpan(terminal, view), { bounds });
+}
+
+/** The unread lines that led to a match or to readiness. They get what `shown` leaves of the budget. */
+export async function linesBefore(
+  terminal: TerminalWait,
+  { state, matched }: Outcome,
+  shown: Output,
+): Promise<Pick<Draft, "before" | "truncated" | "cause">> {
+  const { options, context } = terminal.wait;
+  // `send` gives them in `output`, and `--raw` prints nothing else.
+  if (terminal.origin === "send" || context.given.raw || shown.truncated) return {};
+  const view = terminal.view(state);
+  const span = unreadSpan(terminal, view);
+  if (matched) span.to = view.lineEnd(matched.line - 1);
+  if (span.to.offset <= span.from.offset) return {};
+  const maxBytes = (options.maxBytes ?? DEFAULT_INLINE_BYTES) - byteLength(shown.output ?? "");
+  const bounds = boundsFor({ ...options, maxBytes: Math.max(0, maxBytes) }, LEAD_UP_LINES);
+  const { output, truncated, cause } = await explainedOutput(view, span, { bounds });
+  return { before: output?.trim() && output, truncated, cause };
+}
+
+/** Without `--since`, what earlier commands left unread is no part of this one's story. */
+function unreadSpan({ unread, since, watched }: TerminalWait, view: View): Span {
+  const span = spanAfter(unread, view);
+  const start = since || watched === undefined ? undefined : view.command(watched)?.start;
+  return start && start.offset > span.from.offset ? { ...span, from: start } : span;
+}
