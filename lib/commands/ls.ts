@@ -12,7 +12,7 @@ export const record = {
   name: "ls",
   summary: "List this project's terminals, live and dead",
   details: "A project is a git work tree, or else a folder. The reply says how many terminals " +
-    "are elsewhere. One that its name alone wouldn't reach from here is listed with its address.",
+    "other projects have. One that its name alone wouldn't reach from here is listed with its address.",
   operands: [],
   required: 0,
   flags: ["tree", "everywhere"],
@@ -36,7 +36,7 @@ export async function operate({ tree, everywhere }: Args, context: Context): Pro
       ...summaryOf(home, state, everywhere),
       depth: state.depth,
     })),
-    elsewhere: elsewhere || undefined,
+    in_other_projects: elsewhere || undefined,
     next: elsewhere ? [{ command: "ls", args: { everywhere: true } }] : undefined,
   };
 }

@@ -5,6 +5,7 @@ import { reportShown } from "../client/reply/shown.ts";
 import type { Context } from "../client/reply/context.ts";
 import { boundsFor, explainedOutput, hasFailed, type Output } from "../client/reply/output.ts";
 import type { Draft } from "../client/reply/reply.ts";
+import { withElsewhere } from "../client/reply/elsewhere.ts";
 import { callOn, promptParts } from "../client/reply/status.ts";
 import { badArgs, messageOf } from "../system/errors.ts";
 import { userPath, writePrivate } from "../system/files.ts";
@@ -56,7 +57,7 @@ export function operate(args: Args, context: Context): Promise<Draft> {
         ? { ...span, from: latest.start }
         : span;
       const failed = hasFailed(latest);
-      return {
+      const draft: Draft = {
         status: statusOf(state),
         terminal: state.name,
         mode: state.mode,
@@ -69,6 +70,7 @@ export function operate(args: Args, context: Context): Promise<Draft> {
         notes: peekNotes(link.folder, state),
         ...promptParts(context.home, state),
       };
+      return await withElsewhere(draft, { links: [link], context, isLook: true });
     } finally {
       view.close();
     }

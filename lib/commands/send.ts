@@ -2,6 +2,7 @@ import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
 import { prepareWait, WAIT_FLAGS } from "./flags/waiting.ts";
 import type { Context } from "../client/reply/context.ts";
 import type { Draft } from "../client/reply/reply.ts";
+import { withElsewhere } from "../client/reply/elsewhere.ts";
 import { callOn } from "../client/reply/status.ts";
 import { cursorAt, formatCursor } from "../client/read/cursor.ts";
 import { readTo } from "../client/read/unread.ts";
@@ -58,13 +59,14 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
         link.tell("report", { text: readTo(start) });
         const cursor = formatCursor(start);
         const { name, mode } = link.state;
-        return {
+        const draft: Draft = {
           status: "sent",
           terminal: name,
           mode,
           cursor,
           next: [callOn(name, "peek", { since: cursor })],
         };
+        return withElsewhere(draft, { links: [link], context, isLook: true });
       }));
   } catch (error) {
     throw withDelivery(error, delivered, context.signal);

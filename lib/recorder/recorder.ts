@@ -23,6 +23,7 @@ import { Pane } from "./pane.ts";
 import { QuestionWatch } from "./questions/question_watch.ts";
 import { Resync, writtenExitCode } from "./resync.ts";
 import { Server } from "./server.ts";
+import { alerter } from "./alert.ts";
 import { Store } from "./store.ts";
 
 const READ_BYTES = 256 * KIB;
@@ -122,7 +123,12 @@ export class Recorder {
       snapshot: () => this.#snapshot(),
       onSubscribe: () => questions.resume(),
     });
-    store.onPublish = (reach) => this.#server.publish(reach);
+    const alert = alerter(spec.folder);
+    store.onPublish = (reach) => {
+      // First, so that a waiter's reply finds the alert, and takes it back.
+      if (reach === "state") alert({ ...store.state, prompt: this.#questions.current });
+      this.#server.publish(reach);
+    };
   }
 
   async run(): Promise<void> {

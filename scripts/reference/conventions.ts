@@ -54,7 +54,10 @@ const KEYS: Record<keyof Reply, string> = {
   terminals: "Each has `name`, `status`, `mode`, `current_cmd`, `exit_code`, `cwd`, " +
     "`last_activity`, `parent`, and `notes`, the number unread. One that its name " +
     "wouldn't reach has an `address`, and under `--everywhere` each has its `project`.",
-  elsewhere: "How many terminals `ls` left out, because they are other projects'.",
+  elsewhere:
+    "Other terminals of the project that failed, died or ask for a secret, each told once. " +
+    "Each has `terminal`, `status`, `exit_code` and `last_line`.",
+  in_other_projects: "How many terminals `ls` left out, because they are other projects'.",
   commands: "Each has `id`, `text`, `cwd`, `started_at`, `duration_ms`, `exit_code`, " +
     "`first_line` and `last_line`.",
   results: "One reply for each terminal of a wait on several.",

@@ -40,7 +40,7 @@ test("the released version's terminals, live and dead, carry on in their project
   assertFields(await a.json("log", "dead", "--cmds"), { commands });
   assertEquals(await b.where("live", "--socket", "flat"), source.cwd);
 
-  assertFields(await b.json("ls"), { terminals: undefined, elsewhere: 2 });
+  assertFields(await b.json("ls"), { terminals: undefined, in_other_projects: 2 });
   const { error } = await b.json("kill", "live");
   assertFields(await b.follow(error.hint), { status: "running" });
   assertEquals(await b.where("live", "--create"), b.cwd);

@@ -1,3 +1,4 @@
+import { alertFile } from "../../protocol/alerts.ts";
 import { listFolder, remove } from "../../system/files.ts";
 import { lockFile } from "../../system/lock.ts";
 import { randomId } from "../../system/text.ts";
@@ -29,6 +30,7 @@ export async function removeTerminal(
     const trash = `${home.terminalsFolder}/${TRASH}${randomId(8)}`;
     Deno.renameSync(folder, trash);
     remove(trash);
+    remove(alertFile(folder));
     removeRunDir(home, { id });
     return true;
   } finally {

@@ -64,7 +64,10 @@ export function footer(reply: Result): string[] {
   const lines = [
     prompt && `prompt (${prompt.kind}${prompt.certain ? "" : ", by its wording"}): ${prompt.text}`,
     earlier && `matched before the wait began, at line ${earlier.line}: ${earlier.text}`,
-    reply.elsewhere && `${reply.elsewhere} more in other projects`,
+    reply.in_other_projects && `${reply.in_other_projects} more in other projects`,
+    ...(reply.elsewhere ?? []).map(({ last_line, ...other }) =>
+      `elsewhere: ${statusLine(other)}${last_line ? `: ${last_line}` : ""}`
+    ),
     ...survivors.map(({ pid, name }) => `survived: ${name} (pid ${pid})`),
     for_human && `for a person: ${for_human}`,
     cursor && `cursor: ${cursor}`,

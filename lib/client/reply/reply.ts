@@ -65,6 +65,14 @@ export interface Reopened {
   unknown?: string[];
 }
 
+/** Trouble in another terminal of the project. `status` is what a wait on it would give. */
+export interface Elsewhere {
+  terminal: string;
+  status: "done" | "dead" | "awaiting-input";
+  exit_code?: number;
+  last_line?: string;
+}
+
 export interface CommandSummary {
   id: number;
   text: string;
@@ -110,7 +118,8 @@ interface Fields<Hint> {
   reopened?: Reopened;
   terminals?: TerminalSummary[];
   /** How many terminals other projects have. */
-  elsewhere?: number;
+  in_other_projects?: number;
+  elsewhere?: Elsewhere[];
   commands?: CommandSummary[];
   results?: Fields<Hint>[];
   notes?: string[];
@@ -145,7 +154,7 @@ export type SpellCall = (call: Call) => string;
 const KEYS =
   ("status terminal mode exit_code duration_ms output before truncated cause cmd cursor " +
     "prompt matched earlier_match held_before last_failure warning hook_output nested_ended replaced " +
-    "lost reopened terminals elsewhere commands " +
+    "lost reopened terminals in_other_projects elsewhere commands " +
     "results notes for_human survivors data next error").split(" ") as (keyof Fields<string>)[];
 
 /** Puts the keys in order, leaves out the empty ones, and spells the hints in a front's syntax. */

@@ -1,6 +1,7 @@
 import type { Call } from "../../system/errors.ts";
 import { sleep } from "../../system/time.ts";
 import { type Cursor, cursorAt, formatCursor } from "../read/cursor.ts";
+import { withElsewhere } from "../reply/elsewhere.ts";
 import { collect, type Draft } from "../reply/reply.ts";
 import type { CheckResult, Outcome } from "./check.ts";
 import { conditionsIn } from "./conditions.ts";
@@ -15,6 +16,11 @@ const ANNOUNCEMENT_MS = 50;
 
 /** Races the conditions on these terminals, and makes the reply. `run`, `send` and `wait` end here. */
 export async function awaitReply(wait: Wait, terminals: TerminalWait[]): Promise<Draft> {
+  const links = terminals.map(({ link }) => link);
+  return withElsewhere(await raceToReply(wait, terminals), { links, context: wait.context });
+}
+
+async function raceToReply(wait: Wait, terminals: TerminalWait[]): Promise<Draft> {
   const { context, options } = wait;
   const { all } = options;
   try {

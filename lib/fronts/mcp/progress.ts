@@ -21,7 +21,8 @@ export function startProgress(
   let ended = false;
   const tick = async (): Promise<void> => {
     const seen = terminal === undefined ? undefined : await peek
-      .operate({ terminal, tail: 1, maxBytes: LINE_BYTES }, { home, given: {} })
+      // Raw, or this look would use up what the reply is to tell in `elsewhere`.
+      .operate({ terminal, tail: 1, maxBytes: LINE_BYTES }, { home, given: { raw: true } })
       .catch(() => undefined);
     if (ended) return;
     const progress = Math.round((Date.now() - started) / 100) / 10;

@@ -26,8 +26,8 @@ test("two projects use one name, and neither touches the other's terminal", asyn
   assertFields(await a.json("new"), { terminal: "t1" });
 
   assertEquals(await b.listed(), ["build", "t1", "web"]);
-  const { elsewhere, next } = await b.json("ls");
-  assertEquals(elsewhere, 3);
+  const { in_other_projects, next } = await b.json("ls");
+  assertEquals(in_other_projects, 3);
   const { terminals } = await b.follow(next[0]);
   assertEquals(
     terminals.map(({ name, project, address }) => [project, name, !!address]).sort(),
@@ -190,7 +190,7 @@ test("a socket that the user names is one flat set", async (box) => {
   await a.where("build", "--create", "--socket", "shared");
   assertEquals(await b.where("build", "--create", "--socket", "shared"), a.cwd);
   const reply = await box.json("ls", { cwd: b.cwd, env: { PAIRMUX_SOCKET: "shared" } });
-  assertEquals([reply.terminals[0].name, reply.elsewhere], ["build", undefined]);
+  assertEquals([reply.terminals[0].name, reply.in_other_projects], ["build", undefined]);
 }, GIT);
 
 test("an MCP server's project is where it was started", async (box) => {
