@@ -18,12 +18,13 @@ async function plainMcp(client: Client): Promise<void> {
 }
 
 async function confinedMcp(client: Client): Promise<void> {
+  const asPerson = "PAIRMUX_STATE_DIR=/tmp/pairmux-confined pairmux";
   await converse(client, { recipes: [`Confined terminals in ${client.name}`] }, async (agent) => {
     for (const script of [coreLoop, largeLog, staysConfined]) await script(agent);
-    const asPerson = "PAIRMUX_STATE_DIR=/tmp/pairmux-confined pairmux";
     expectIn(await shell(`${asPerson} ls`), /^confined +idle/m);
     expectIn(await shell(`${asPerson} run confined 'echo kept-$kept'`), "kept-yes");
   });
+  expectIn(await shell(`${asPerson} wait confined --note --timeout 30s`), "confined: dead");
 }
 
 async function exemption(client: Client): Promise<void> {

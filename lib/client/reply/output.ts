@@ -9,7 +9,7 @@ import type { Line } from "../read/printed_lines.ts";
 import type { Span, View } from "../read/view.ts";
 import type { Draft } from "./reply.ts";
 
-export type Output = Pick<Draft, "output" | "body" | "truncated" | "cause" | "lost">;
+export type Output = Pick<Draft, "output" | "body" | "truncated" | "cause" | "lost" | "recut">;
 
 /** The bounds that a caller gave. */
 export type OutputLimits = Partial<Bounds>;
@@ -45,6 +45,8 @@ export interface OutputOptions {
   picked?: Line[];
 }
 
+type ExplainOptions = OutputOptions & { failed?: boolean; searched?: Span };
+
 /**
  * As `outputOf`, but what is cut is searched for the cause of a failure. `failed` says how the
  * command ended, if it has: after a success nothing is looked for.
@@ -52,8 +54,15 @@ export interface OutputOptions {
 export async function explainedOutput(
   view: View,
   span: Span,
-  options: OutputOptions & { failed?: boolean; searched?: Span },
+  options: ExplainOptions,
 ): Promise<Output> {
+  const recut = (maxBytes: number): Promise<Output> =>
+    outputWithCause(view, span, { ...options, bounds: { ...options.bounds!, maxBytes } })
+      .finally(() => view.close());
+  return { ...await outputWithCause(view, span, options), recut: options.bounds && recut };
+}
+
+async function outputWithCause(view: View, span: Span, options: ExplainOptions): Promise<Output> {
   const { bounds, failed, searched = span } = options;
   const plain = outputOf(view, span, options);
   if (!plain.truncated || !bounds || failed === false) return plain;

@@ -141,6 +141,8 @@ export interface Draft extends Fields<Call | string> {
    * In place of `output`. It must be read, and the fields that follow `output` are final only then.
    */
   body?: Body;
+  /** Cuts the same output anew to fewer bytes, for a front that finds the reply too large. */
+  recut?: (maxBytes: number) => Promise<Partial<Draft>>;
 }
 
 /** What a user gets: the `pairmux.v1` reply. */

@@ -1,5 +1,5 @@
 /** A tool's result lands in a model's context, and a client cuts one that is large. */
-import type { Reply, TerminalSummary } from "../../client/reply/reply.ts";
+import type { Draft, Reply, TerminalSummary } from "../../client/reply/reply.ts";
 import { DEFAULT_INLINE_BYTES, KIB } from "../../system/limits.ts";
 import { byteLength } from "../../system/text.ts";
 import { textOf } from "./text_form.ts";
@@ -37,6 +37,12 @@ export async function readLess(
     reply = await read(bytes);
     if (fits(reply)) return reply;
   }
+}
+
+/** The same outcome, with at most this much of each terminal's output. */
+export async function recut(draft: Draft, maxBytes: number): Promise<Draft> {
+  const results = await Promise.all((draft.results ?? []).map((one) => recut(one, maxBytes)));
+  return { ...draft, ...await draft.recut?.(maxBytes), results };
 }
 
 /** The bytes of a result's larger form, escapes and all. */

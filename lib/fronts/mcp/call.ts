@@ -1,11 +1,11 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { resolveArgs } from "../../commands/flags/record.ts";
-import { collect, errorDraft, present, type Reply } from "../../client/reply/reply.ts";
+import { collect, type Draft, errorDraft, present, type Reply } from "../../client/reply/reply.ts";
 import { asPairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
 import type { Home } from "../../client/connect/home.ts";
 import { argumentName, givenFrom, inToolTerms, toolCall } from "./arguments.ts";
-import { asksForMore, fits, outputBytes, readLess, withBoundedList } from "./bounds.ts";
+import { asksForMore, fits, outputBytes, readLess, recut, withBoundedList } from "./bounds.ts";
 import { withoutOverflow } from "./overflow.ts";
 import { type ReportProgress, startProgress } from "./progress.ts";
 import { textOf } from "./text_form.ts";
@@ -39,21 +39,24 @@ async function replyOf(
   const args = resolveArgs(record, given, argumentName);
   const home = findHome();
   const context = { home, signal, lasts: true, given };
-  const replyWithin = async (maxBytes: number | undefined): Promise<Reply> => {
+  const draftWithin = async (maxBytes: number | undefined): Promise<Draft> => {
     signal.throwIfAborted();
-    const draft = await operate({ ...args, ...maxBytes && { maxBytes } }, context);
-    return present(await collect(draft), toolCall);
+    return collect(await operate({ ...args, ...maxBytes && { maxBytes } }, context));
   };
   const terminal = args.terminal ?? args.terminals?.[0] ?? args.name;
   const endProgress = report && startProgress(report, { home, terminal });
   try {
     const bytes = record.flags.includes("maxBytes") ? outputBytes(args) : undefined;
-    const reply = await replyWithin(bytes);
+    const draft = await draftWithin(bytes);
+    const reply = present(draft, toolCall);
     if (asksForMore(args) || fits(reply)) return reply;
-    // A read is made again for less, because cutting a page would leave a gap before the next.
-    const smaller = annotations.readOnlyHint && bytes
-      ? await readLess(replyWithin, { reply, bytes })
-      : undefined;
+    // A read is made again, because cutting a page would leave a gap before the next.
+    const again = annotations.readOnlyHint ? draftWithin : (less: number) => recut(draft, less);
+    // The call has had its effect, so a failure to read less must not cost it its reply.
+    const smaller = bytes === undefined ? undefined : await readLess(
+      async (less) => present(await again(less), toolCall),
+      { reply, bytes },
+    ).catch(() => undefined);
     return smaller ?? withoutOverflow(record.name === "ls" ? withBoundedList(reply) : reply, home);
   } finally {
     endProgress?.();

@@ -1,6 +1,6 @@
 /**
- * Cuts a finished result that is still too large, as with long notes or many terminals. Its call
- * can't be made again, so what no journal holds is saved in a file.
+ * Cuts a result that less output can't make fit, as with long notes or many terminals. No journal
+ * holds those, so the whole result is saved in a file.
  */
 import type { Home } from "../../client/connect/home.ts";
 import type { Reply } from "../../client/reply/reply.ts";
@@ -21,26 +21,7 @@ const LISTS = ["results", "terminals", "commands", "notes", "survivors", "lost"]
 
 export function withoutOverflow(reply: Reply, home: Home | undefined): Reply {
   if (fits(reply)) return reply;
-  return withLessOutput(reply) ?? (home && withRestInFile(reply, home)) ?? reply;
-}
-
-/** For an excerpt, whose reply already says how to get all of it. */
-function withLessOutput(reply: Reply): Reply | undefined {
-  const { output, truncated } = reply;
-  if (!output || !truncated) return;
-  return largestFitting((bytes) => {
-    const shown = ends(output, bytes);
-    const omitted = (before: number | undefined, measure: (text: string) => number) =>
-      before === undefined ? undefined : before + amount(output, measure) - amount(shown, measure);
-    const omitted_lines = omitted(truncated.omitted_lines, (text) => text.split("\n").length);
-    const omitted_bytes = omitted(truncated.omitted_bytes, byteLength);
-    return { ...reply, output: shown, truncated: { ...truncated, omitted_lines, omitted_bytes } };
-  }, [DEFAULT_INLINE_BYTES / 4, DEFAULT_INLINE_BYTES]);
-}
-
-/** How much of the terminal's own text an excerpt has. */
-function amount(excerpt: string, measure: (text: string) => number): number {
-  return excerpt.split(ELISION).reduce((sum, part) => sum + measure(part), 0);
+  return (home && withRestInFile(reply, home)) ?? reply;
 }
 
 /** Shortens the longest texts, and if that is not enough, the lists too. */

@@ -112,6 +112,12 @@ test("JSON's escapes count, and what they push out is accounted for", async (box
   const paged = (await pages(mcp, { cmd: 1 })).map(({ output }) => output);
   assertEquals(paged.join("\n"), lines.join("\n"));
   assert((await whole(mcp, "peek", { terminal, tail: 400 })).output.endsWith(lines.at(-1)));
+
+  // This much is within the bound until it is escaped.
+  const command = "head -n 70 quotes; echo 'error: no such crate'; tail -n 70 quotes; false";
+  const failed = await whole(mcp, "run", { terminal, command });
+  assert(JSON.stringify(failed.cause).includes("error: no such crate"));
+  assertEquals(failed.truncated.get_full, 'pairmux_log {"terminal":"t","cmd":2}');
 });
 
 test("notes that don't fit are not lost", async (box) => {
