@@ -3,6 +3,7 @@ import { prepareWait, WAIT_FLAGS } from "./flags/waiting.ts";
 import type { TerminalState } from "../protocol/state.ts";
 import type { Context } from "../client/reply/context.ts";
 import type { Draft } from "../client/reply/reply.ts";
+import { inSharedRoom } from "../client/reply/shared_room.ts";
 import { noSuchCommand } from "../client/reply/status.ts";
 import { cursorAt, resolveSince } from "../client/read/cursor.ts";
 import { Link, PATIENCE_MS } from "../client/connect/link.ts";
@@ -80,7 +81,8 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
       const readyBefore = initial.running.find(({ id }) => id === watched)?.held;
       if (wait.external) Object.assign(wait.external.readyBefore, readyBefore);
     }
-    return await wait.whileArmed(() => awaitReply(wait, terminals));
+    const draft = await wait.whileArmed(() => awaitReply(wait, terminals));
+    return args.maxBytes !== undefined || context.complete ? draft : await inSharedRoom(draft);
   } finally {
     await Promise.all(links.map((link) => link.close()));
   }

@@ -1,5 +1,6 @@
 /** A tool's result lands in a model's context, and a client cuts one that is large. */
-import type { Draft, Reply, TerminalSummary } from "../../client/reply/reply.ts";
+import type { Reply, TerminalSummary } from "../../client/reply/reply.ts";
+import { LEAST_OUTPUT_BYTES } from "../../client/reply/shared_room.ts";
 import { DEFAULT_INLINE_BYTES, KIB } from "../../system/limits.ts";
 import { byteLength } from "../../system/text.ts";
 import { textOf } from "./text_form.ts";
@@ -7,19 +8,17 @@ import { textOf } from "./text_form.ts";
 const MOST_OUTPUT_BYTES = 256 * KIB;
 /** Room for what surrounds one terminal's output: its status, cursor and hints. */
 const ENVELOPE_BYTES = 768;
-export const LEAST_OUTPUT_BYTES = 128;
 
 interface Asked {
   maxBytes?: number;
   terminals?: string[];
 }
 
-/** How much output to ask of each terminal. Those of one wait share the room. */
+/** How much output to ask of each terminal. Those of one wait share the maximum. */
 export function outputBytes({ maxBytes, terminals }: Asked): number {
-  const share = (bytes: number): number => Math.floor(bytes / (terminals?.length ?? 1));
   return maxBytes === undefined
-    ? Math.max(LEAST_OUTPUT_BYTES, share(DEFAULT_INLINE_BYTES) - ENVELOPE_BYTES)
-    : Math.min(maxBytes, share(MOST_OUTPUT_BYTES));
+    ? DEFAULT_INLINE_BYTES - ENVELOPE_BYTES
+    : Math.min(maxBytes, Math.floor(MOST_OUTPUT_BYTES / (terminals?.length ?? 1)));
 }
 
 export function asksForMore({ maxBytes = 0, terminals }: Asked): boolean {
@@ -37,12 +36,6 @@ export async function readLess(
     reply = await read(bytes);
     if (fits(reply)) return reply;
   }
-}
-
-/** The same outcome, with at most this much of each terminal's output. */
-export async function recut(draft: Draft, maxBytes: number): Promise<Draft> {
-  const results = await Promise.all((draft.results ?? []).map((one) => recut(one, maxBytes)));
-  return { ...draft, ...await draft.recut?.(maxBytes), results };
 }
 
 /** The bytes of a result's larger form, escapes and all. */

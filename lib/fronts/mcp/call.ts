@@ -1,11 +1,12 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { resolveArgs } from "../../commands/flags/record.ts";
 import { collect, type Draft, errorDraft, present, type Reply } from "../../client/reply/reply.ts";
+import { recut } from "../../client/reply/shared_room.ts";
 import { asPairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
 import type { Home } from "../../client/connect/home.ts";
 import { argumentName, givenFrom, inToolTerms, toolCall } from "./arguments.ts";
-import { asksForMore, fits, outputBytes, readLess, recut, withBoundedList } from "./bounds.ts";
+import { asksForMore, fits, outputBytes, readLess, withBoundedList } from "./bounds.ts";
 import { withoutOverflow } from "./overflow.ts";
 import { type ReportProgress, startProgress } from "./progress.ts";
 import { textOf } from "./text_form.ts";

@@ -4,12 +4,13 @@
  */
 import type { Home } from "../../client/connect/home.ts";
 import type { Reply } from "../../client/reply/reply.ts";
+import { LEAST_OUTPUT_BYTES } from "../../client/reply/shared_room.ts";
 import { quoteIfNeeded } from "../../shell/quote.ts";
 import { attempt, listFolder, makeFolder, remove, writePrivate } from "../../system/files.ts";
 import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
 import { byteLength, characterBoundary, decode, encode, fingerprint } from "../../system/text.ts";
 import { dirname } from "../../vendor/path.js";
-import { fits, largestFitting, LEAST_OUTPUT_BYTES } from "./bounds.ts";
+import { fits, largestFitting } from "./bounds.ts";
 import { textOf } from "./text_form.ts";
 
 const KEPT_MS = 7 * 86_400_000;

@@ -91,3 +91,19 @@ test("a closed pipe doesn't hide a failure from --check", async (box) => {
   const line = "set -o pipefail; pairmux run t 'seq 200000; (exit 3)' --raw --check | head -1";
   assertEquals(await box.shell(line), { code: 3, stdout: "1\n", stderr: "" });
 });
+
+test("the terminals of one wait share a reply's room, and a short output stays whole", async (box) => {
+  const commands = { a: "seq -f %0100g 900", b: "seq -f %0100g 900", c: "seq 200" };
+  await Promise.all(Object.entries(commands).map((one) => box.json("run", ...one, "--create")));
+  const wait = async (...flags) =>
+    (await box.json("wait", "a,b,c", "--done", "--all", ...flags)).results;
+  const size = (results) => results.map(({ output }) => output).join("").length;
+  const shared = await wait();
+  assert(size(shared) > 15 << 10 && size(shared) <= 16 << 10, `${size(shared)} bytes`);
+  assertEquals(shared.map(({ truncated }) => truncated?.get_full), [
+    "pairmux log a --cmd 1",
+    "pairmux log b --cmd 1",
+    undefined,
+  ]);
+  assert(size(await wait("--max-bytes", "16k")) > 30 << 10);
+});
