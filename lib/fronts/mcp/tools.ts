@@ -70,7 +70,7 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
     annotations: EXECUTES,
     advice: "Takes wait's conditions. Never send a secret.",
     explained: ["key"],
-    unlisted: ["interval", "notify"],
+    unlisted: ["interval", "notify", "channel", "file", "probe", "http"],
   }),
   tool(log, {
     annotations: READS,
