@@ -126,11 +126,12 @@ export class Channel {
     await poll(async () => {
       const relay = `#{@relay-${this.name}}`;
       const shown = await this.#tmux([
+        // First, or it could show a relay that began while `if` ran, which would pass for dead.
+        ["display", "-p", `#{?#{@kept},kept,unkept} ${relay}`],
         // The server looks for the relay, as that pid means nothing in another PID namespace.
         ["if", `set -- ${relay}; kill -0 "$1" 2>/dev/null`, "display -p alive"],
-        ["display", "-p", `#{?#{@kept},kept,unkept} ${relay}`],
       ], signal);
-      const [, alive, kept, pid = "", doing] = /^(alive\n)?(\w+) (\d*) ?(\w*)/.exec(shown) ?? [];
+      const [, kept, pid = "", doing, alive] = /^(\w+) (\d*) ?(\w*)(\nalive)?/.exec(shown) ?? [];
       if (kept !== "kept") await joinChannels(this.home, { signal });
       else if (alive) return doing === "waiting";
       else await this.#startRelay(pid, signal);

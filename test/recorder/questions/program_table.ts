@@ -28,6 +28,8 @@ export async function checkPrograms(
       const terminal = { name: `t${lane}`, call, blind };
       const fault = await (row.kind ? missed(row, terminal) : alarm(row, terminal));
       if (fault) faults.push(`${row.command} => ${JSON.stringify(fault).slice(0, 600)}`);
+      // --replace does not end a nested shell.
+      if (row.isShell) await call("kill", terminal.name);
     }
   }));
   assertEquals(faults, []);

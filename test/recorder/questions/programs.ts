@@ -50,8 +50,8 @@ export const WAITING = [
   { command: "gdb -q -nx", kind: "line", text: "(gdb) " },
   { command: "python3 -c 'breakpoint(); pass'", kind: "line", text: "(Pdb) " },
   { command: "perl -e 'print q(Quel âge ); <STDIN>'", kind: "line", text: "Quel âge " },
-  { command: "dash", kind: "line" },
-  { command: "zsh -f", kind: "line" },
+  { command: "dash", kind: "line", isShell: true },
+  { command: "zsh -f", kind: "line", isShell: true },
   { command: "rm -i victim", kind: "confirm" },
   { command: "cp -i long.txt victim", kind: "confirm" },
   {
