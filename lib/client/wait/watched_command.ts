@@ -32,8 +32,9 @@ export function watchedCommandCheck(terminal: TerminalWait): Check {
     if (jobsGoneAt === undefined && terminal.reached(nextLook)) {
       const age = Date.now() - command.startedAt - command.durationMs!;
       nextLook = Date.now() + Math.min(JOB_POLL_MS.most, Math.max(JOB_POLL_MS.least, age / 4));
-      if (hasBackgroundJob({ folder: terminal.link.folder, state })) terminal.reached(nextLook);
-      else jobsGoneAt = Date.now();
+      if (!hasBackgroundJob({ folder: terminal.link.folder, state })) jobsGoneAt = Date.now();
+      // Set outright: on a busy machine the look outlasts the pause, and none would follow it.
+      else terminal.wakeAt = Math.min(terminal.wakeAt, nextLook);
     }
     const over = jobsGoneAt !== undefined && terminal.reached(jobsGoneAt + LAST_LINE_MS);
     return over ? { status: "done", command } : undefined;
