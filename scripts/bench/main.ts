@@ -8,6 +8,7 @@ import { load, memory } from "./load.ts";
 import { peers } from "./peers.ts";
 import { type Benchmark, Rig, type Row } from "./rig.ts";
 import { shaper } from "./shaper.ts";
+import { tasks } from "./tasks/tasks.ts";
 import { waits } from "./waits.ts";
 
 const GROUPS: Record<string, Benchmark> = {
@@ -18,6 +19,7 @@ const GROUPS: Record<string, Benchmark> = {
   waits,
   load,
   memory,
+  tasks,
   peers,
 };
 

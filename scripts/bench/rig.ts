@@ -11,7 +11,7 @@ import { decode, encode } from "../../lib/system/text.ts";
 export interface Row {
   work: string;
   ours: number;
-  unit: "ms" | "MB" | "%";
+  unit: "ms" | "MB" | "%" | "calls" | "tokens";
   baseline?: { name: string; value: number };
   /** The most that the ratio may be, or with no baseline, the value. */
   atMost?: number;

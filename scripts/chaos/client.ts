@@ -18,7 +18,7 @@ async function perform(job: Job): Promise<Outcome> {
   const terminal = await find(job.terminal);
   while (true) {
     try {
-      const options = { timeout: TIMEOUT_MS, tail: 2000 };
+      const options = { timeout: TIMEOUT_MS, tail: 2000, maxBytes: 65_536 };
       return { reply: await terminal.run(commandOf(job), options) };
     } catch (error) {
       if (!isRefusedAsBusy(error)) throw error;

@@ -109,10 +109,11 @@ test("a command that kill ended stays dead after its terminal's name is reused",
   const { cursor } = await box.run("echo up; sleep 900", "--create", "--pattern", "up");
   await box.json("kill", "t");
   await box.run("echo later", "--create");
-  for (const which of [["--cmd", 1], ["--since", cursor]]) {
+  for (const [which, first] of [[["--cmd", 1], "up"], [["--since", cursor], ""]]) {
     const reply = await box.json("wait", "t", "--done", ...which);
     assertFields(reply, { status: "dead", exit_code: undefined, next: ["pairmux log t --cmd 1"] });
-    assert(reply.output.startsWith("up") && !reply.output.includes("later"), reply.output);
+    const { output = "" } = reply;
+    assertEquals([/^up/.exec(output)?.[0] ?? "", output.includes("later")], [first, false]);
   }
   assertFields(await box.json("wait", "t", "--done", "--cmd", 2), { status: "done", exit_code: 0 });
 });

@@ -96,3 +96,7 @@ function wordingsIn(line: string): number {
 export function isAlarm(line: string): boolean {
   return (wordingsIn(line.slice(0, READ_CHARACTERS)) & ALARM_BITS) !== 0;
 }
+
+export function isWarning(line: string): boolean {
+  return WORDINGS.warning.test(line.slice(0, READ_CHARACTERS).toLowerCase());
+}

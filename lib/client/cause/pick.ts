@@ -1,7 +1,8 @@
 /** Chooses, within a budget, the lines that most likely explain a failure. */
+import { KIB } from "../../system/limits.ts";
 import { PASSAGE_BYTES, runsOf } from "../read/excerpt.ts";
 import { type Line, shownBytes, textOf } from "../read/printed_lines.ts";
-import { isAlarm } from "./evidence.ts";
+import { isAlarm, isWarning } from "./evidence.ts";
 import { scoreLines } from "./score.ts";
 
 export interface Picking {
@@ -15,6 +16,9 @@ const FULL = { leastOdds: 0.15, share: 0.9 };
 const BRIEF = { leastOdds: 0.5, share: 0.25 };
 /** Added to a line's length when ranking by odds for each byte, or blank lines would all win. */
 const LINE_BYTES = 80;
+const SCRAP_LINES = 2;
+/** Under this, leaving a doubtful block out saves too few tokens to be worth the risk. */
+const LARGE_BUDGET = 8 * KIB;
 
 /** The chosen lines, in order. */
 export function pickLines(lines: Line[], { maxBytes, brief }: Picking): Line[] {
@@ -36,5 +40,10 @@ export function pickLines(lines: Line[], { maxBytes, brief }: Picking): Line[] {
     chosen.add(number);
   }
   const runs = runsOf(lines.filter(({ number }) => chosen.has(number)));
-  return runs.filter((run) => !brief || run.some((line) => isAlarm(textOf(line)))).flat();
+  const has = (run: Line[], test: (text: string) => boolean): boolean => run.map(textOf).some(test);
+  if (brief) return runs.filter((run) => has(run, isAlarm)).flat();
+  if (maxBytes < LARGE_BUDGET || !runs.some((run) => has(run, isAlarm))) return runs.flat();
+  // Beside an outright error, warnings and scraps are not worth their tokens.
+  const addsTo = (run: Line[]): boolean => run.length > SCRAP_LINES && !has(run, isWarning);
+  return runs.filter((run) => has(run, isAlarm) || addsTo(run)).flat();
 }

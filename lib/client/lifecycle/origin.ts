@@ -12,7 +12,7 @@ import { variableNames } from "./environment.ts";
 import { withInherited } from "./masking.ts";
 import type { OpenOptions } from "./open.ts";
 
-const DEFAULT_SIZE: Size = { columns: 200, rows: 50 };
+const DEFAULT_SIZE: Size = { columns: 120, rows: 50 };
 /** The spec travels in one variable, which Linux limits to 128 KiB. */
 const MOST_INHERITED_SUMS = 1000;
 

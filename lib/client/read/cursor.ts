@@ -17,6 +17,8 @@ export interface Cursor {
 }
 
 const LONGEST_PENDING = 16 * MIB;
+/** A cursor carries four digits of a checksum, as each costs the reader a part of a token. */
+const SUMS = 36 ** 4;
 
 export function cursorAt(
   state: TerminalState,
@@ -33,7 +35,7 @@ export function cursorAt(
 }
 
 export function formatCursor({ journalId, offset, command, seen, seenSum }: Cursor): string {
-  const numbers = seen > 0 ? [offset, command, seen, seenSum] : [offset, command];
+  const numbers = seen > 0 ? [offset, command, seen, seenSum % SUMS] : [offset, command];
   return [journalId, ...numbers.map((number) => number.toString(36))].join(".");
 }
 
@@ -71,7 +73,7 @@ export function resolveSince(since: string, view: View): Cursor {
 
 /** The offset at which new text starts. Pending text that has since been redrawn is all new. */
 export function firstUnseen({ offset, seen, seenSum }: Cursor, view: View): number {
-  return seen > 0 && checksum(view.read(offset, offset + seen)) === seenSum
+  return seen > 0 && checksum(view.read(offset, offset + seen)) % SUMS === seenSum % SUMS
     ? offset + seen
     : offset;
 }

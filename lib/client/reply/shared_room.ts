@@ -24,6 +24,6 @@ export function inSharedRoom(draft: Draft): Draft | Promise<Draft> {
   return draft;
 }
 
-function textBytes({ output = "", cause = [] }: Draft): number {
-  return cause.reduce((sum, { text }) => sum + byteLength(text), byteLength(output));
+function textBytes({ output = "", before = "", cause = [] }: Draft): number {
+  return cause.reduce((sum, { text }) => sum + byteLength(text), byteLength(output + before));
 }

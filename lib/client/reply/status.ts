@@ -10,6 +10,8 @@ import type { Draft, TerminalSummary } from "./reply.ts";
 /** Stands in a hint for the command that the reader has yet to choose. */
 export const PLACEHOLDER = "...";
 
+const WANTS_ENTER = /\b(?:press|hit)\b.*\b(?:enter|return|any key)\b/;
+
 export function callOn(terminal: string, command: string, args: Call["args"] = {}): Call {
   return { command, args: { [command === "wait" ? "terminals" : "terminal"]: terminal, ...args } };
 }
@@ -35,12 +37,14 @@ export function promptParts(
     return { prompt, next: [callOn(name, "run", { command: PLACEHOLDER, nested: true })] };
   }
   const screen = callOn(name, "peek", { screen: true });
-  const interrupt = callOn(name, "send", { key: "C-c", done: true });
   const next = {
     confirm: ["y", "n"].map((text) => callOn(name, "send", { text, enter: true, done: true })),
     pager: [screen, callOn(name, "send", { key: "q", done: true })],
     fullscreen: [screen],
-    line: [callOn(name, "send", { enter: true, done: true }), interrupt],
+    // Only the caller knows what to type at a REPL or a question, and a bare Enter might accept anything.
+    line: WANTS_ENTER.test(prompt.text.toLowerCase())
+      ? [callOn(name, "send", { enter: true, done: true })]
+      : [],
   }[prompt.kind];
   return { prompt, next };
 }

@@ -139,7 +139,9 @@ async function partsFor(terminal: TerminalWait, outcome: Outcome): Promise<Parti
     case "ready": {
       const shown = matchedText(terminal, outcome);
       const before = await linesBefore(terminal, outcome, shown);
-      return { ...shown, ...before, matched: outcome.matched, cursor, next: [peek] };
+      // After `ready`, a look would only repeat `before`.
+      const next = outcome.status === "ready" ? [] : [peek];
+      return { ...shown, ...before, matched: outcome.matched, cursor, next };
     }
     default:
       return { cursor, next: [peek] };

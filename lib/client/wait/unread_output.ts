@@ -27,7 +27,7 @@ export async function linesBefore(
   terminal: TerminalWait,
   { state, matched }: Outcome,
   shown: Output,
-): Promise<Pick<Draft, "before" | "truncated" | "cause">> {
+): Promise<Pick<Draft, "before" | "truncated" | "cause" | "recut">> {
   const { options, context } = terminal.wait;
   // `send` gives them in `output`, and `--raw` prints nothing else.
   if (terminal.origin === "send" || context.given.raw || shown.truncated) return {};
@@ -35,9 +35,16 @@ export async function linesBefore(
   const span = unreadSpan(terminal, view);
   if (matched) span.to = view.lineEnd(matched.line - 1);
   if (span.to.offset <= span.from.offset) return {};
-  const maxBytes = (options.maxBytes ?? DEFAULT_INLINE_BYTES) - byteLength(shown.output ?? "");
-  const bounds = boundsFor({ ...options, maxBytes: Math.max(0, maxBytes) }, LEAD_UP_LINES);
-  const { output, truncated, cause } = await explainedOutput(view, span, { bounds });
+  const room = (maxBytes: number): number => Math.max(0, maxBytes - byteLength(shown.output ?? ""));
+  const maxBytes = room(options.maxBytes ?? DEFAULT_INLINE_BYTES);
+  const bounds = boundsFor({ ...options, maxBytes }, LEAD_UP_LINES);
+  const lines = await explainedOutput(view, span, { bounds });
+  return { ...asBefore(lines), recut: async (less) => asBefore(await lines.recut!(room(less))) };
+}
+
+function asBefore(
+  { output, truncated, cause }: Output,
+): Pick<Draft, "before" | "truncated" | "cause"> {
   return { before: output?.trim() && output, truncated, cause };
 }
 

@@ -33,7 +33,7 @@ export const FLAGS = {
   shell: { kind: "path", value: "SHELL", help: "bash, zsh, fish or a POSIX sh (default $SHELL)" },
   env: { kind: "input", value: "K=V", help: "Set a variable", repeats: true },
   noRc: { kind: "switch", help: "Skip the user's rc files" },
-  size: { kind: "screen", value: "COLSxROWS", help: "Screen size (default 200x50)" },
+  size: { kind: "screen", value: "COLSxROWS", help: "Screen size (default 120x50)" },
   program: { kind: "input", value: "PROGRAM", help: "Run this in place of a shell" },
   maxJournal: {
     kind: "cap",

@@ -53,9 +53,10 @@ async function replyOf(
     if (asksForMore(args) || fits(reply)) return reply;
     // A read is made again, because cutting a page would leave a gap before the next.
     const again = annotations.readOnlyHint ? draftWithin : (less: number) => recut(draft, less);
+    const toldOnce = draft.elsewhere && { elsewhere: draft.elsewhere, next: draft.next };
     // The call has had its effect, so a failure to read less must not cost it its reply.
     const smaller = bytes === undefined ? undefined : await readLess(
-      async (less) => present(await again(less), toolCall),
+      async (less) => present({ ...await again(less), ...toldOnce }, toolCall),
       { reply, bytes },
     ).catch(() => undefined);
     return smaller ?? withoutOverflow(record.name === "ls" ? withBoundedList(reply) : reply, home);

@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { connect } from "../../support/mcp.ts";
 import { assertFields, ROOT, test } from "../../support/sandbox.ts";
 
 const FIXTURES = `${ROOT}/test/fixtures/failures`;
@@ -104,4 +105,16 @@ test("a giant line is cut in its middle, and hides no other", async (box) => {
   assertFields(alone.truncated, { omitted_lines: 0, omitted_bytes: 200_011 - bytesIn(alone) });
   assertMatch((await box.run(`echo a; ${giant}; echo b`)).output, /^a\nstart0+…0+end\nb$/);
   assertMatch((await box.json("peek", "t", "--tail=3")).output, /^a\nstart0+…0+end\nb$/);
+});
+
+test("over MCP, a cause full of escapes still fits, and keeps its error", async (box) => {
+  await box.open();
+  const line = (n) => `a.c:${n}:1: error: expected ${'"" '.repeat(20)}`;
+  box.write("errors", Array.from({ length: 600 }, (_, n) => line(n)).join("\n") + "\n");
+  await using server = await connect(box);
+  const command = "seq 300; cat errors; seq 300; false";
+  const reply = await server.call("run", { terminal: "t", command });
+  assert(JSON.stringify(reply).length <= 16384);
+  assertMatch(reply.truncated.get_full, /^pairmux_log/);
+  assertStringIncludes(reply.cause.map(({ text }) => text).join(), "error: expected");
 });

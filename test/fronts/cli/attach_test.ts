@@ -8,14 +8,14 @@ test("a person attaches from inside their own tmux", async (box, t) => {
   await box.run("seq 100");
 
   await t.step("they see the name, how to leave, and the cursor's part of the screen", async () => {
-    assertMatch(await person.attach(), /pairmux: t .*part of 200x50.*Ctrl-Q/);
+    assertMatch(await person.attach(), /pairmux: t .*part of 120x50.*Ctrl-Q/);
     await person.sees(/^100$/m);
   });
   await t.step("their window leaves the terminal's size alone", async () => {
     await person.resize(70, 15);
     await person.sees(/^100\n[^]*to leave\n$/m);
-    assertFields(await box.run("stty size"), { output: "50 200" });
-    await person.sees(/stty size\n50 200/);
+    assertFields(await box.run("stty size"), { output: "50 120" });
+    await person.sees(/stty size\n50 120/);
   });
   await t.step("their command is journalled", async () => {
     await person.enter("echo by-$((6 * 7)); (exit 3)");
@@ -34,7 +34,7 @@ test("a person attaches from inside their own tmux", async (box, t) => {
       await eventually(async () =>
         (await box.tmux("list-panes", "-a", "-F", "#{pane_in_mode}")).stdout === "1\n"
       );
-      assertFields(await box.run("stty size"), { output: "50 200" });
+      assertFields(await box.run("stty size"), { output: "50 120" });
     },
   );
   await t.step("Ctrl-Q leaves, even then, and the terminal goes on", async () => {

@@ -60,7 +60,7 @@ const printed = fc.array(
 function shaped(bytes) {
   let text = "";
   const shaper = new Shaper({
-    ...{ columns: 200, rows: 50, maxLineBytes: 1 << 20 },
+    ...{ columns: 120, rows: 50, maxLineBytes: 1 << 20 },
     onLines: (lines) => text += new TextDecoder("utf-8", { ignoreBOM: true }).decode(lines),
     onMark() {},
   });

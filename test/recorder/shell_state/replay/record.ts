@@ -39,7 +39,7 @@ function tap(box) {
 for (const [shell, rc] of Object.entries(RC)) {
   await using box = new Sandbox();
   await box.exec(["mkfifo", "go", "stop"]);
-  const t = await openShell(box, shell, { rc, flags: ["--env", "PS1=at> "] });
+  const t = await openShell(box, shell, { rc, flags: ["--env", "PS1=at> ", "--size", "200x50"] });
   const takeSettled = tap(box);
   await takeSettled();
   const printed = [];
