@@ -132,7 +132,9 @@ _pm_step() {
     return 0
   fi
   _pm_count=1
-  _pm_is_whole "${_pm_lines[_pm_at]}" || _pm_count=$(_pm_measure)
+  # Measuring costs a fork. A line that parses alone needs none, unless a backslash continues it.
+  [[ ${_pm_lines[_pm_at]} != *\\ ]] && _pm_is_whole "${_pm_lines[_pm_at]}" ||
+    _pm_count=$(_pm_measure)
   case $_pm_count in
     # In a subshell, since after some syntax errors `eval` would run the lines that follow.
     '') _pm_at=${#_pm_lines[@]} _pm_body='( \builtin eval "$_pm_text" ) && \:' ;;
@@ -170,12 +172,18 @@ _pm_is_comment() {
 # bash parses a whole top-level command before it runs any of it, so these two run nothing.
 _pm_is_whole() {
   builtin eval '\builtin return 0; { case x in x) '"$1"$'\n;; esac; }'
-  return 1
+  _pm_reset_parser
 }
 
 # Sets $_pm_reached to the line at which the text's first top-level command ends.
 _pm_parse_first() {
   builtin eval '{ \builtin return 0; } 9>&"$((_pm_reached = LINENO, 9))"; '"$1"
+  _pm_reset_parser
+}
+
+# An error inside `[[` leaves bash 5.2 blind to keywords until the next error. This always fails.
+_pm_reset_parser() {
+  builtin eval ')'
 }
 
 # Prints how many lines the next top-level command has, or nothing if it has a syntax error.

@@ -129,11 +129,15 @@ export class Generator {
       () => `g() {\n  ${line()}\n}\ng`,
       () => `${this.#simple()} &&\n  ${this.#simple()}`,
       () => `echo "two\nlines" \\\n  and more`,
+      () => `echo one \\\n  two \\\n  three`,
+      () => `{ ${line()}; } \\\n  2>&1 | cat`,
+      () => `cat <<E \\\n; echo after\nbody\nE`,
       () => `x=$(\n${this.#simple()}\n)\necho "[$x]"`,
     ];
     return this.shell !== "bash" ? common : [
       ...common,
       () => `alias hi='echo hello'\nhi there`,
+      () => "[[ a == a &&\n  -e file0\n]] || echo none",
       () => "shopt -s extglob\necho ab@(c|d)",
       () => 'false | true\necho "${PIPESTATUS[*]} $?"',
       () => 'true last\necho "$_ $LINENO"',

@@ -48,6 +48,18 @@ inShells(["bash"], "each line is parsed after the one before it has run", async 
   if (!IS_BASH_3) assertMatch((await t.run("break\necho on")).output, /^on$/m);
 });
 
+inShells(POSIX_SHELLS, "a backslash continues a line, wherever it stands", async (t) => {
+  await t.gives("echo one \\\n  two\necho three \\\n  four", "one two\nthree four");
+  await t.gives("(echo a) \\\n  | tr a b", "b");
+  await t.gives("cat <<E \\\n; echo two\none\nE", "one\ntwo");
+  await t.gives("echo a\\\\\necho b # \\\necho c", "a\\\nb\nc");
+});
+
+inShells(["bash", "zsh"], "a test can span lines", async (t) => {
+  await t.gives("[[ a == a\n&& b == b\n]] && echo yes\necho on", "yes\non");
+  await t.gives(`[[ a == a\n${"&& a == a\n".repeat(300)}]] && echo yes`, "yes");
+});
+
 for (const flags of [[], ["--no-rc"]]) {
   inShells(["bash"], `PIPESTATUS is set, with flags [${flags}]`, async (t) => {
     await t.personRuns("false | cat; (exit ${PIPESTATUS[0]})");
