@@ -1,5 +1,5 @@
 /** Input goes to the shell or the question that it was meant for, or nowhere. */
-import { assert, assertEquals, assertMatch } from "@std/assert";
+import { assert, assertMatch } from "@std/assert";
 import { assertError, signal } from "../../support/faults.ts";
 import { assertNotStored } from "../../support/person.ts";
 import { assertFields, eventually, exists, test } from "../../support/sandbox.ts";
