@@ -203,8 +203,11 @@ export class Follower {
         this.shaper.flush();
         this.transcript.echoes.forget();
         commands.finish(effect.code, effect.depth);
-        const cwd = effect.depth === 0 ? pane.cwd : undefined;
-        if (cwd !== undefined) this.store.state.cwd = redactor.mask(cwd);
+        if (effect.depth > 0) break;
+        pane.findCwd((cwd, isLate) => {
+          this.store.state.cwd = redactor.mask(cwd);
+          if (isLate) this.store.commit();
+        });
       }
     }
     this.#hasChanged = true;

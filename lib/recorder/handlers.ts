@@ -12,6 +12,7 @@ import type { QuestionWatch } from "./questions/question_watch.ts";
 import type { Shaper } from "../shape/shaper.ts";
 import type { Sender } from "./delivery/sender.ts";
 import { endTerminal } from "./ending.ts";
+import type { Pane } from "./pane.ts";
 import type { Handlers } from "./server.ts";
 import type { Store } from "./store.ts";
 
@@ -27,12 +28,12 @@ export interface HandlerParts {
   redactor: Redactor;
   shaper: Pick<Shaper, "resize">;
   cast?: Cast;
-  tty: string;
+  pane: Pick<Pane, "tty" | "cwdFound">;
 }
 
 /** What the recorder does for each request. */
 export function handlersFor(store: Store, parts: HandlerParts): Handlers {
-  const { dispatcher, sender, addressees, questions, redactor, shaper, cast, tty } = parts;
+  const { dispatcher, sender, addressees, questions, redactor, shaper, cast, pane } = parts;
   const { state, spec } = store;
   const tmux = async (command: string, args: string[]): Promise<string> => {
     const output = await within(
@@ -45,7 +46,9 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
 
   return {
     state: () => questions.refresh().then(() => null),
-    run: (request, signal) => dispatcher.run(request, signal),
+    // A command is stored with the directory that the last one left.
+    run: (request, signal) =>
+      pane.cwdFound?.then(() => dispatcher.run(request, signal)) ?? dispatcher.run(request, signal),
     send: (request, signal) => sender.send(request, signal),
     unstored: () => ({ secrets: spec.secrets, envSums: spec.envSums }),
     end: ({ daemons }, callerLeft) => endTerminal({ ...spec, state }, { daemons, callerLeft }),
@@ -65,7 +68,7 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
       state.size = { columns, rows };
       store.commit();
       // Soon after another resize, tmux is slow to tell the tty.
-      await untilSize(tty, { columns, rows });
+      await untilSize(pane.tty, { columns, rows });
       return null;
     },
 

@@ -1,13 +1,15 @@
 import { type Foreground, inspectForeground } from "./questions/foreground.ts";
-import { attempt, writeAll } from "../system/files.ts";
+import { writeAll } from "../system/files.ts";
 import { KIB } from "../system/limits.ts";
 import {
   allProcesses,
   argumentsOf,
   childrenOf,
+  hasProc,
   type ProcessInfo,
   processInfo,
   readProc,
+  readProcLink,
 } from "../system/processes.ts";
 import { targetOf } from "../system/descriptors.ts";
 import type { Store } from "./store.ts";
@@ -15,9 +17,14 @@ import { Barrier } from "./barrier.ts";
 import type { JobProbe } from "./shell_state/jobs.ts";
 import type { Probe } from "./shell_state/shell.ts";
 import { encode } from "../system/text.ts";
+import { within } from "../system/time.ts";
+import { runOnPane } from "../tmux/pane.ts";
+
+const TMUX_PATIENCE_MS = 500;
 
 /** Tells a process from whatever it execs. */
 export function imageOf(pid: number): string {
+  if (!hasProc()) return argumentsOf(pid).join(" ");
   return `${processInfo(pid)?.stackStart}:${argumentsOf(pid).length}`;
 }
 
@@ -28,6 +35,8 @@ export class Pane implements Probe, JobProbe {
   lastOutput = 0;
   /** The pid that was given out last as the shell came to its prompt. */
   pidAtPrompt: number | undefined;
+  /** Resolves once the latest `findCwd` has its answer. */
+  cwdFound: Promise<unknown> | undefined;
 
   constructor(
     readonly tty: string,
@@ -122,12 +131,18 @@ export class Pane implements Probe, JobProbe {
   }
 
   get shellIsBusybox(): boolean {
-    return /busybox[^/]*$/.test(
-      attempt(() => Deno.readLinkSync(`/proc/${this.shellPid}/exe`)) ?? "",
-    );
+    const pid = this.shellPid ?? 0;
+    return /busybox[^/]*$/.test(readProcLink(`${pid}/exe`) ?? argumentsOf(pid)[0] ?? "");
   }
 
-  get cwd(): string | undefined {
-    return attempt(() => Deno.readLinkSync(`/proc/${this.shellPid}/cwd`));
+  /** Gives the shell's directory: at once from /proc, and else as soon as tmux has said. */
+  findCwd(take: (cwd: string, isLate: boolean) => void): void {
+    const cwd = readProcLink(`${this.shellPid}/cwd`);
+    if (cwd !== undefined) return take(cwd, false);
+    if (hasProc()) return;
+    const ask = (signal: AbortSignal): Promise<string> =>
+      runOnPane(this.terminal.spec, ["display", "-p", "#{pane_current_path}"], signal);
+    this.cwdFound = within(TMUX_PATIENCE_MS, ask)
+      .then((line) => line?.startsWith("/") && take(line.slice(0, -1), true), () => {});
   }
 }

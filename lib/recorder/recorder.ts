@@ -118,7 +118,7 @@ export class Recorder {
         redactor,
         shaper,
         cast,
-        tty,
+        pane,
       }),
       snapshot: () => this.#snapshot(),
       onSubscribe: () => questions.resume(),

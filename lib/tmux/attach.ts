@@ -1,5 +1,4 @@
 /** Puts the caller's tty on a terminal's tmux session. */
-import { targetOf } from "../system/descriptors.ts";
 import { passableEnvironment } from "../system/environment.ts";
 import { badArgs, PairmuxError } from "../system/errors.ts";
 import { attempt } from "../system/files.ts";
@@ -59,7 +58,8 @@ export async function refuseMirror(
 ): Promise<void> {
   const watched = live.filter((other) => other === inside || hasClients(other));
   const screens = await Promise.all(watched.map((other) => screenOf(other, pane.tmux[0]!)));
-  const showingUs = new Set([targetOf(Deno.pid, 0), screens[watched.indexOf(inside!)]?.tty]);
+  const ours = [pane, ...screens].map((screen) => screen?.tty).find(isOurTty);
+  const showingUs = new Set([ours, screens[watched.indexOf(inside!)]?.tty]);
   for (const tty of showingUs) {
     const screen = screens.find((screen) => screen && screen.tty === tty);
     for (const viewer of screen?.viewers ?? []) showingUs.add(viewer);
@@ -69,6 +69,12 @@ export async function refuseMirror(
       command: "ls",
     });
   }
+}
+
+function isOurTty(path: string | undefined): boolean {
+  const [ours, other] = ["/dev/stdin", path].map((one) => attempt(() => Deno.statSync(one!)));
+  // Containers number their ttys afresh, so the file system must be the same too.
+  return Boolean(other && ours?.rdev === other.rdev && ours.dev === other.dev);
 }
 
 /** A terminal's tty, and the ttys that are attached to it. */

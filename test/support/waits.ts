@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
-import { descriptorsOf, targetOf } from "../../lib/system/descriptors.ts";
 import { allProcesses, argumentsOf } from "../../lib/system/processes.ts";
+import { openFilesOf } from "./processes.ts";
 import { eventually } from "./sandbox.ts";
 
 /** Shell text that blocks until the test writes this file. */
@@ -27,7 +27,7 @@ export function untilChannelWaiters(box, count) {
   return eventually(() =>
     allProcesses().flatMap(({ pid }) => {
       if (pid !== Deno.pid && !argumentsOf(pid).includes("wait")) return [];
-      const open = descriptorsOf(pid).map((fd) => targetOf(pid, fd));
+      const open = openFilesOf(pid);
       return open.includes("anon_inode:inotify") ? open.filter((path) => path === hold) : [];
     }).length === count
   );

@@ -1,9 +1,15 @@
 import { shellKind } from "../../shell/kinds.ts";
 import { descriptorsOf, targetOf } from "../../system/descriptors.ts";
 import { tcpListeners } from "../../system/listeners.ts";
-import { childrenOf, type ProcessInfo, processInfo, threadsOf } from "../../system/processes.ts";
+import {
+  childrenOf,
+  hasProc,
+  type ProcessInfo,
+  processInfo,
+  threadsOf,
+} from "../../system/processes.ts";
 import { Pulse } from "./pulse.ts";
-import { type ThreadWait, threadWait } from "./thread_wait.ts";
+import { type ThreadWait, threadWait, waitByState } from "./thread_wait.ts";
 
 /** What the terminal's foreground job is doing. */
 export interface Job {
@@ -56,7 +62,9 @@ export function inspectForeground(pane: number, tty: string, ignored: string[]):
   const root = ignored.includes("proc") ? undefined : processInfo(pane);
   // Innermost first, and without our own wrapper, which only ever waits for its child.
   const family = root ? descendantsOf(root).reverse() : [];
-  const outer = inspectJob(family, { group: root?.foreground, tty, ignored });
+  // gVisor doesn't say which group has the tty, but a process that is alone must have it.
+  const group = root?.foreground === 0 && family.length === 1 ? family[0]!.group : root?.foreground;
+  const outer = inspectJob(family, { group, tty, ignored });
   if (outer.busy || !WRAPPERS.has(outer.program ?? "")) return outer;
 
   const leader = family.find(({ pid, parent, session }) => parent === outer.pid && session === pid);
@@ -73,14 +81,21 @@ function inspectJob(
   const members = family.filter((process) =>
     process.group === group && !/[ZT]/.test(process.state)
   );
+  // `ps` shows no threads, so there a process stands for its one thread.
   const found = members.flatMap((process) =>
-    threadsOf(process.pid).map((id) => ({ process, id, task: `${process.pid}/task/${id}` }))
+    hasProc()
+      ? threadsOf(process.pid).map((id) => ({ process, id, task: `${process.pid}/task/${id}` }))
+      : { process, id: "", task: `${process.pid}` }
   ).slice(0, MOST_THREADS);
   const pulse = new Pulse(found.map(({ task }) => task));
   if (found.length === 0) return { interest: "unknown", tty, pulse };
 
   const threads: Thread[] = found.map(({ process, id, task }) => (
-    { process, task, ...threadWait(id, { pid: process.pid, tty, ignored }) }
+    {
+      process,
+      task,
+      ...id ? threadWait(id, { pid: process.pid, tty, ignored }) : waitByState(process),
+    }
   ));
   const busy = threads.some(({ on }) => on === "cpu");
   const interest = INTERESTS.find((one) => threads.some((thread) => interestOf(thread) === one));

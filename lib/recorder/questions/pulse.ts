@@ -1,10 +1,10 @@
-import { readProc } from "../../system/processes.ts";
+import { hasProc, processInfo, readProc } from "../../system/processes.ts";
 
 /** How much some threads had run. While that stays the same, so does all that is known of them. */
 export class Pulse {
   readonly #counts: Map<string, string | undefined>;
 
-  /** @param tasks Threads, each as `PID/task/TID`. */
+  /** @param tasks Threads, each as `PID/task/TID`, or without /proc, pids. */
   constructor(tasks: string[]) {
     this.#counts = new Map(tasks.map((task) => [task, countOf(task)]));
   }
@@ -12,7 +12,9 @@ export class Pulse {
   /** Whether these threads have surely not run since. `undefined` where the kernel doesn't count. */
   isStill(tasks = [...this.#counts.keys()]): boolean | undefined {
     if (tasks.length === 0 || tasks.some((task) => !this.#counts.get(task))) return undefined;
-    return tasks.every((task) => countOf(task) === this.#counts.get(task));
+    const isSame = tasks.every((task) => countOf(task) === this.#counts.get(task));
+    // `ps` counts too coarsely to show a short run.
+    return isSame && !hasProc() ? undefined : isSame;
   }
 
   /** Whether it is of the same threads as an earlier one, and none of them ran in between. */
@@ -23,6 +25,7 @@ export class Pulse {
 }
 
 function countOf(task: string): string | undefined {
+  if (!hasProc()) return processInfo(task)?.cpuMs.toString();
   const count = readProc(`${task}/schedstat`);
   return count?.startsWith("0 0 0") ? undefined : count;
 }

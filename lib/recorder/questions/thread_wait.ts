@@ -62,7 +62,12 @@ export function threadWait(thread: string, inspection: Inspection): ThreadWait {
   if (call) return fromSystemCall(call, { ...inspection, isMain: thread === `${inspection.pid}` });
   const channel = inspection.ignored.includes("wchan") ? undefined : readProc(`${task}/wchan`);
   if (channel && channel !== "0") return fromWaitChannel(channel, inspection);
-  return { on: /[RD]/.test(processInfo(task)?.state ?? "R") ? "cpu" : "unknown" };
+  return waitByState(processInfo(task) ?? { state: "R" });
+}
+
+/** All that can be said from the state's letter. */
+export function waitByState({ state }: { state: string }): ThreadWait {
+  return { on: /[RD]/.test(state) ? "cpu" : "unknown" };
 }
 
 function fromSystemCall(line: string, inspection: Inspection & { isMain: boolean }): ThreadWait {

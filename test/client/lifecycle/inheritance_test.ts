@@ -1,6 +1,5 @@
 /** A terminal inherits from its own caller alone, and no tmux command in it reaches another. */
 import { assert, assertNotEquals } from "@std/assert";
-import { descriptorsOf, targetOf } from "../../../lib/system/descriptors.ts";
 import {
   assertError,
   ifAble,
@@ -10,6 +9,7 @@ import {
   untilNothingRuns,
   whileStopped,
 } from "../../support/faults.ts";
+import { openFilesOf } from "../../support/processes.ts";
 import { assertFields, eventually, exists, test } from "../../support/sandbox.ts";
 
 const TMUX = '"${PAIRMUX_TMUX:-tmux}"';
@@ -41,9 +41,7 @@ test("nothing of ours keeps a caller's pipe or file open", async (box) => {
   for (const fd of [3, 200]) {
     const opened = await box.shell(`pairmux new t${fd} ${fd}>&1 7>held | cat`);
     assert(/created/.test(opened.stdout), opened.stdout);
-    const open = processesOf(box).flatMap(({ pid }) =>
-      descriptorsOf(pid).map((fd) => targetOf(pid, fd))
-    );
+    const open = processesOf(box).flatMap(({ pid }) => openFilesOf(pid));
     assert(open.length > 0 && !open.includes(`${box.work}/held`));
     await box.json("kill", "--all");
     await untilNothingRuns(box);

@@ -7,7 +7,6 @@ import { stty } from "../../../system/tty_modes.ts";
 import type { TerminalState } from "../../../protocol/state.ts";
 import type { Context } from "../../../client/reply/context.ts";
 import type { Draft } from "../../../client/reply/reply.ts";
-import { targetOf } from "../../../system/descriptors.ts";
 import { PairmuxError } from "../../../system/errors.ts";
 import { readProc } from "../../../system/processes.ts";
 import { randomId } from "../../../system/text.ts";
@@ -15,6 +14,7 @@ import { poll, within } from "../../../system/time.ts";
 import type { Home } from "../../../client/connect/home.ts";
 import { requireState, storedStates } from "../../../client/connect/stored_state.ts";
 import { terminate } from "../../../client/lifecycle/terminate.ts";
+import { findPane } from "../../../tmux/pane.ts";
 import { findServer } from "../../../tmux/server.ts";
 import { type Check, examine, type Finding, type Verdict } from "./finding.ts";
 import { withScratchHome } from "./scratch_home.ts";
@@ -31,7 +31,10 @@ export async function checkRoundTrip(context: Context): Promise<Finding[]> {
       try {
         const verdict = await roundTrip(home, signal);
         if (verdict.result === "ok") {
-          evidence.push({ name: "prompt evidence", ...await evidenceOf(requireState(home, NAME)) });
+          evidence.push({
+            name: "prompt evidence",
+            ...await evidenceOf(requireState(home, NAME), signal),
+          });
         }
         return verdict;
       } finally {
@@ -77,8 +80,9 @@ async function roundTrip(home: Home, signal: AbortSignal): Promise<Verdict> {
   return { result: "ok", detail };
 }
 
-async function evidenceOf({ processes: { shell, pane } }: TerminalState): Promise<Verdict> {
-  const { pid } = shell ?? pane;
+async function evidenceOf(state: TerminalState, signal: AbortSignal): Promise<Verdict> {
+  const { pid } = state.processes.shell ?? state.processes.pane;
+  const pane = await findPane(state, { signal });
   const ignored = Deno.env.get("PAIRMUX_IGNORE_EVIDENCE")?.split(",") ?? [];
   const readable = (file: string): boolean =>
     !ignored.includes(file) && !ignored.includes("proc") &&
@@ -87,7 +91,7 @@ async function evidenceOf({ processes: { shell, pane } }: TerminalState): Promis
     syscall: readable("syscall"),
     wchan: readable("wchan"),
     fdinfo: readable("fdinfo/0"),
-    stty: await stty(targetOf(pane.pid, 0), "-a") !== undefined,
+    stty: await stty(pane?.tty ?? "", "-a") !== undefined,
   });
   const named = (wanted: boolean): string =>
     sources.filter(([, found]) => found === wanted).map(([name]) => name).join(", ");
