@@ -8,7 +8,7 @@ import {
   hasProc,
   type ProcessInfo,
   processInfo,
-  readProc,
+  processTable,
   readProcLink,
 } from "../system/processes.ts";
 import { targetOf } from "../system/descriptors.ts";
@@ -113,9 +113,7 @@ export class Pane implements Probe, JobProbe {
   }
 
   newestPid(): number | undefined {
-    const pid = Number(readProc("loadavg")?.split(" ")[4]);
-    // Some sandboxes give 0.
-    return pid > 0 ? pid : undefined;
+    return processTable().newestPid();
   }
 
   /** The shell itself is waiting for the tty, as far as can be told. */

@@ -61,6 +61,8 @@ export const PROC_TABLE: ProcessTable = {
     }
     return lists.join(" ").split(" ").filter(Boolean).map(Number);
   },
+  // Some sandboxes give 0.
+  newestPid: () => Number(readProcFile("loadavg")?.split(" ")[4]) || undefined,
   argumentsOf: (pid) => readProcFile(`${pid}/cmdline`)?.split("\0").slice(0, -1) ?? [],
   environmentOf: (pid) => readProcFile(`${pid}/environ`)?.split("\0") ?? [],
 };

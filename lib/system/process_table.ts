@@ -26,6 +26,8 @@ export interface ProcessTable {
   row(pid: number): TableRow | undefined;
   rows(): TableRow[];
   childrenOf(pid: number): number[];
+  /** The pid that was given out last. */
+  newestPid(): number | undefined;
   argumentsOf(pid: number): string[];
   /** As `NAME=value`, and as it was when the program started. */
   environmentOf(pid: number): string[];
@@ -36,6 +38,7 @@ export const NO_TABLE: ProcessTable = {
   row: () => undefined,
   rows: () => [],
   childrenOf: () => [],
+  newestPid: () => undefined,
   argumentsOf: () => [],
   environmentOf: () => [],
 };

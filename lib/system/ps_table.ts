@@ -76,9 +76,9 @@ function forNow<T>(read: () => T): () => T {
   };
 }
 
-const rows = forNow(() =>
-  parseRows(ps("axww", COLUMNS)).filter(({ parent, name }) => parent !== Deno.pid || name !== "ps")
-);
+const listing = forNow(() => parseRows(ps("axww", COLUMNS)));
+const isLister = ({ parent, name }: TableRow): boolean => parent === Deno.pid && name === "ps";
+const rows = forNow(() => listing().filter((row) => !isLister(row)));
 const commands = forNow(() => parseCommands(ps("axww", ["pid", "command"])));
 const environments = forNow(() => parseCommands(ps("axeww", ["pid", "command"])));
 
@@ -87,6 +87,7 @@ export const PS_TABLE: ProcessTable = {
   row: (pid) => rows().find((row) => row.pid === pid),
   rows,
   childrenOf: (pid) => rows().filter(({ parent }) => parent === pid).map((child) => child.pid),
+  newestPid: () => listing().find(isLister)?.pid,
   argumentsOf: (pid) => commands().get(pid)?.split(" ") ?? [],
   environmentOf: (pid) =>
     parseEnvironment(environments().get(pid) ?? "", commands().get(pid) ?? ""),

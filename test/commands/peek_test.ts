@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { assertFields, test } from "../support/sandbox.ts";
+import { assertFields, NEEDS_PROC, test } from "../support/sandbox.ts";
 
 function peek(box, ...flags) {
   return box.json("peek", "t", ...flags);
@@ -28,7 +28,7 @@ test("peek --since gives each piece of output once", async (box) => {
   assertFields(next, { output: "two\nthree" });
   assertFields(await peek(box, "--since", next.cursor), { output: undefined });
   assertEquals((await peek(box, "--since", "nonsense")).error.code, "E_BAD_ARGS");
-});
+}, NEEDS_PROC);
 
 test("the screen is shown as text, with colours, and as a picture", async (box) => {
   await box.run(String.raw`printf '\033[?1049h\033[2;3H\033[31m<red>\033[m&'; read -s`, "--create");
@@ -39,7 +39,7 @@ test("the screen is shown as text, with colours, and as a picture", async (box) 
   assertEquals((await peek(box, "--screen", "--svg", "no/a.svg")).error.code, "E_BAD_ARGS");
   const cut = await peek(box, "--screen", "--max-bytes", "5");
   assertMatch((await box.shell(cut.truncated.get_full)).stdout, /<red>&/);
-});
+}, NEEDS_PROC);
 
 test("a dead terminal's journal stands in for its screen", async (box) => {
   await box.run("echo bye; exit 7", "--create");

@@ -89,7 +89,7 @@ test("a long state dir with odd characters works", async (box) => {
 test("no secret is in any argv, or in any file once it has been used", async (box) => {
   const env = { TOKEN: "hunter2-env", OTHER: "hunter2-other" };
   await box.open("t", "--redact", "TOKEN", "--record", { env });
-  await box.run("echo $TOKEN; read -s x; sleep 900 # hunter3-command");
+  await box.runReader("echo $TOKEN; read -s x; sleep 900 # hunter3-command");
   await box.json("send", "t", "--stdin", "--enter", { input: "hunter2-typed" });
   await box.untilStatus("running");
   assertEquals(processesOf(box).filter(({ argv }) => /hunter/.test(argv.join())), []);

@@ -3,7 +3,7 @@ import { dirname } from "@std/path/dirname";
 import { fromFileUrl } from "@std/path/from-file-url";
 import { bareName, keyIn } from "../../lib/client/connect/terminal_key.ts";
 import { retryUntil } from "../../lib/mod.ts";
-import { hasProc } from "../../lib/system/processes.ts";
+import { allProcesses, hasProc, processInfo } from "../../lib/system/processes.ts";
 import { listFolder } from "../../lib/system/files.ts";
 
 export const ROOT = dirname(dirname(dirname(fromFileUrl(import.meta.url))));
@@ -138,6 +138,17 @@ export class Sandbox {
   /** Runs a command in the terminal `t`. */
   run(command, ...flags) {
     return this.json("run", "t", command, ...flags);
+  }
+
+  /** Runs a command that reads the tty with no prompt, until it waits. Only /proc shows that it asks. */
+  async runReader(command, ...flags) {
+    const reply = await this.run(command, ...flags, ...hasProc() ? [] : ["--timeout=1ms"]);
+    if (hasProc()) return assertFields(reply, { status: "awaiting-input" });
+    await eventually(() => {
+      const { foreground } = processInfo(this.stateOf().processes.pane.pid);
+      const job = allProcesses().filter(({ group }) => group === foreground);
+      return job.length > 0 && job.every(({ state }) => state === "S");
+    });
   }
 
   /** Runs a line of bash in which `pairmux` is the program, as when following a hint. */

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { assertFields, eventually, test } from "../../support/sandbox.ts";
+import { assertFields, eventually, NEEDS_PROC, test } from "../../support/sandbox.ts";
 
 /** Follows `next` until there is none, and returns each page. */
 async function pages(box, line) {
@@ -109,8 +109,11 @@ test("--follow prints each line once, and ends with the terminal", async (box) =
 test("--follow ends cleanly on Ctrl-C, on a closed pipe, and with its command", async (box) => {
   await box.open();
   await box.run("echo one; until [ -e go ]; do sleep .05; done; echo two", "--pattern", "one");
-  const piped = await box.shell("set -o pipefail; pairmux log t --follow --cmd 1 | head -1");
-  assertEquals(piped, { code: 0, stdout: "one\n", stderr: "" });
+  // Without /proc, only the next write shows that the reader has gone.
+  if (!NEEDS_PROC.ignore) {
+    const piped = await box.shell("set -o pipefail; pairmux log t --follow --cmd 1 | head -1");
+    assertEquals(piped, { code: 0, stdout: "one\n", stderr: "" });
+  }
 
   await box.open("person");
   await box.json("run", "person", `'${box.bin}' log t --follow`, "--pattern", "^one");

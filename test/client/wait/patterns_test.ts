@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { assertFields, eventually, test } from "../../support/sandbox.ts";
+import { assertFields, eventually, NEEDS_PROC, test } from "../../support/sandbox.ts";
 import { follow, gate } from "../../support/waits.ts";
 
 const SHORT = ["--timeout", "150ms"];
@@ -138,7 +138,7 @@ test("send's echo doesn't match, and its reply has all output since", async (box
   assert(!step.output.includes("needle"));
   await box.json("send", "t", "--key", "C-d", "--done");
   assertFields(await send("echo $((6 * 7)) end", "--pattern", "end"), { output: "42 end" });
-});
+}, NEEDS_PROC);
 
 test("a pattern that makes a backtracker hang ends with its command", async (box) => {
   await box.open();

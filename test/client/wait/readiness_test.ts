@@ -128,7 +128,7 @@ test("what held before counts once it has changed", async (box) => {
   await old.shutdown();
   await using _new = serve(port);
   assertFields(await waiting, { status: "ready", held_before: true });
-});
+}, NEEDS_PROC);
 
 test("a launcher may exit 0 before its daemon is ready", async (box) => {
   await box.open();

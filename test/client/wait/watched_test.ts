@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { assertFields, freePort, test } from "../../support/sandbox.ts";
+import { assertFields, freePort, NEEDS_PROC, test } from "../../support/sandbox.ts";
 import { checked, follow, gate } from "../../support/waits.ts";
 
 const SHORT = ["--timeout", "150ms"];
@@ -83,7 +83,7 @@ test("a prompt ends a wait once, and --done every time", async (box) => {
   assertFields(await box.run("read -p 'Name: '", "--file=never"), { status: "awaiting-input" });
   assertFields(await box.json("wait", "t", "--file=never", ...SHORT), { status: "timeout" });
   assertFields(await box.json("wait", "t", "--done"), { status: "awaiting-input" });
-});
+}, NEEDS_PROC);
 
 test("with no command to watch, a wait is armed ahead of another caller", async (box) => {
   await box.open();

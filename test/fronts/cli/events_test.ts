@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { TextLineStream } from "@std/streams/text-line-stream";
-import { assertFields, eventually, test } from "../../support/sandbox.ts";
+import { assertFields, eventually, NEEDS_PROC, test } from "../../support/sandbox.ts";
 
 /** Starts `events`, and returns once its snapshot has come. */
 async function listen(box, ...flags) {
@@ -135,6 +135,8 @@ test(
         stdout: "",
         stderr: "",
       });
+      // Without /proc, only the next write shows that the reader has gone.
+      if (NEEDS_PROC.ignore) return;
       assertFields(await box.shell("set -o pipefail; pairmux events | head -1"), {
         code: 0,
         stderr: "",

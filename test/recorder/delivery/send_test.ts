@@ -14,7 +14,7 @@ function received(box) {
 /** Starts a program that sets these modes and keeps so many raw bytes. */
 async function capture(box, bytes, modes = "") {
   const command = `printf '${modes}'; stty raw -echo; head -c ${bytes} >got; stty sane`;
-  assertFields(await box.run(command, "--create"), { status: "awaiting-input" });
+  await box.runReader(command, "--create");
 }
 
 async function assertTyped(box, args, { modes, expected }) {
@@ -69,7 +69,7 @@ test("an Enter after a paste comes late enough to submit", async (box) => {
 
 test("200 kB and 16 MiB arrive whole, and a byte more is refused", async (box) => {
   const lines = Array.from({ length: 20_000 }, (_, n) => `line ${n}\n`).join("");
-  await box.run("cat >got", "--create");
+  await box.runReader("cat >got", "--create");
   assertFields(await send(box, "--stdin", "--key", "C-d", "--done", { input: lines }), DONE);
   assert(received(box) === lines);
 
@@ -96,7 +96,7 @@ test("concurrent sends are never interleaved", async (box) => {
 });
 
 test("a refused send types nothing", async (box) => {
-  await box.run("cat >got", "--create");
+  await box.runReader("cat >got", "--create");
   const text = ["--text", "x"];
   const most = Deno.build.os === "linux" ? 4095 : 1023;
   assertRefused(await send(box, ...text, "--key", "Entr"), /unknown key "Entr"/);
@@ -122,7 +122,7 @@ for (const shell of ["bash", "zsh", "fish", "dash"]) {
     await box.run("sh -c 'echo go; exec sleep 99'", "--pattern", "^go");
     await send(box, "--text", "touch x\n".repeat(1000));
     assertFields(await send(box, "--key", "C-c", "--done"), { status: "done", exit_code: 130 });
-    assertFields(await box.run("head -n 1"), { status: "awaiting-input" });
+    await box.runReader("head -n 1");
     assertFields(await send(box, "--text", "one\ntouch x\ntouch x", "--done"), DONE);
     assertFields(await box.run("echo ok"), { ...DONE, output: "ok" });
     assert(!exists(`${box.work}/x`));

@@ -1,4 +1,5 @@
 import { assertEquals, assertRejects } from "@std/assert";
+import { hasProc } from "../../../lib/system/processes.ts";
 import { assertFields, eventually } from "../../support/sandbox.ts";
 import { inShells } from "../../support/shells.ts";
 
@@ -18,7 +19,10 @@ inShells(SHELLS, "a send of several lines answers for the last", async (t, shell
   assertDone(await enter(t, lines), 4, "a\nTWO");
   assertDone(await enter(t, lines, { paste: true, done: true }), 4, "a\nTWO");
   assertDone(await enter(t, "false\r\necho a\r\necho b\r\n"), 0, "a\nb");
-  assertDone(await enter(t, "head -n 1 >got\nanswer\ncat got; false"), 1, "answer\nanswer");
+  // Only /proc shows that a silent command is reading, and is to get the next line.
+  if (hasProc()) {
+    assertDone(await enter(t, "head -n 1 >got\nanswer\ncat got; false"), 1, "answer\nanswer");
+  }
   const loop = shell === "fish" ? "for i in 1 2\necho $i\nend" : "for i in 1 2\ndo echo $i\ndone";
   assertDone(await enter(t, `${loop}\nsh -c 'exit 3'`), 3, "1\n2");
   assertFields(await enter(t, `false\n${lines}`, { pattern: "TWO" }), {

@@ -1,5 +1,5 @@
 import { assertEquals, assertMatch } from "@std/assert";
-import { assertFields, test } from "../../support/sandbox.ts";
+import { assertFields, NEEDS_PROC, test } from "../../support/sandbox.ts";
 
 test("a program that starts to read in silence is found, by a wait and by peek", async (box) => {
   await box.exec(["mkfifo", "gate"]);
@@ -13,12 +13,12 @@ test("a program that starts to read in silence is found, by a wait and by peek",
   await box.run("read <gate; read -s", "--replace", "--timeout", "200ms");
   await open();
   assertEquals((await box.untilStatus("awaiting-input")).prompt.kind, "secret");
-});
+}, NEEDS_PROC);
 
 test("a prompt that gives up in silence is no longer reported", async (box) => {
   await box.run("read -t 1 -p 'Quick: ' x; sleep 99", "--create");
   assertFields(await box.untilStatus("running"), { prompt: undefined });
-});
+}, NEEDS_PROC);
 
 test("a terminal's own program can ask", async (box) => {
   await box.json("new", "--name", "t", "--cmd", "printf 'Name: '; read x; echo hi $x; exit 3");
@@ -31,7 +31,7 @@ test("a terminal's own program can ask", async (box) => {
     exit_code: 3,
     output: "Ada\nhi Ada",
   });
-});
+}, NEEDS_PROC);
 
 test("git log opens no pager", async (box) => {
   await box.open();

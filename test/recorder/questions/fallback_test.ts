@@ -1,10 +1,10 @@
-import { assertFields, test } from "../../support/sandbox.ts";
+import { assertFields, NEEDS_PROC, test } from "../../support/sandbox.ts";
 import { checkPrograms } from "./program_table.ts";
 
 test("programs are still judged where the kernel hides their system calls", (box) => {
   box.env.PAIRMUX_IGNORE_EVIDENCE = "syscall";
   return checkPrograms(box, { blind: true });
-});
+}, NEEDS_PROC);
 
 test("with no /proc at all, the tty's modes and the wording decide", async (box) => {
   box.env.PAIRMUX_IGNORE_EVIDENCE = "proc";

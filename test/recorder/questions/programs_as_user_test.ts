@@ -1,5 +1,5 @@
 import { dirname } from "@std/path/dirname";
-import { test } from "../../support/sandbox.ts";
+import { NEEDS_PROC, test } from "../../support/sandbox.ts";
 import { checkPrograms } from "./program_table.ts";
 
 const NOBODY = 65534;
@@ -11,4 +11,4 @@ test("an ordinary user's programs are judged as well as root's", async (box) => 
   await using _ = { [Symbol.asyncDispose]: () => box.cli("kill", "--all", options) };
   box.bin = `${box.dir}/app/bin/pairmux`;
   await checkPrograms(box, { options });
-}, { ignore: Deno.uid() !== 0 || !Deno.env.has("PAIRMUX_TEST_BIN") });
+}, { ignore: NEEDS_PROC.ignore || Deno.uid() !== 0 || !Deno.env.has("PAIRMUX_TEST_BIN") });

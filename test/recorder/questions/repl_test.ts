@@ -1,5 +1,5 @@
 import { assertEquals, assertMatch } from "@std/assert";
-import { assertFields, test } from "../../support/sandbox.ts";
+import { assertFields, NEEDS_PROC, test } from "../../support/sandbox.ts";
 
 const ASKS = { status: "awaiting-input" };
 
@@ -26,7 +26,8 @@ for (const [command, product, slow] of REPLS) {
     }
     assertMatch((await enter(box, slow, "--done")).output, /^42$/m);
     assertFields(await box.json("send", "t", "--key", "C-d", "--done"), { status: "done" });
-  }, { needs: [program] });
+    // bc prints no prompt.
+  }, { needs: [program], ...program === "bc" && NEEDS_PROC });
 }
 
 test("a step waits for a slow answer when nothing is echoed", async (box) => {
@@ -47,14 +48,14 @@ test("a step waits for an answer that tmux has yet to pass on", async (box) => {
   box.write("late.sh", `read x; ${stall} echo answer; read -r y`);
   assertFields(await box.run("bash late.sh"), ASKS);
   assertFields(await enter(box, "go", "--done"), { ...ASKS, output: "go\nanswer" });
-});
+}, NEEDS_PROC);
 
 test("the echo of what was sent satisfies no pattern, and real output does", async (box) => {
   await box.open();
   const missed = (text) => enter(box, text, "--pattern", "marker", "--timeout", "400ms");
   const isMissed = async (text) => assertEquals((await missed(text)).matched, undefined, text);
 
-  await box.run("cat >/dev/null");
+  await box.runReader("cat >/dev/null");
   await isMissed("marker");
   await isMissed("first\nsecond marker");
   const key = await box.json("send", "t", "--key", "m", "--pattern", "m", "--timeout", "400ms");
@@ -78,7 +79,7 @@ test("the echo of what was sent satisfies no pattern, and real output does", asy
       "read -s -n 6 x; echo got: $x",
     ]
   ) {
-    await box.run(`${reader}; sleep 99`, "--replace");
+    await box.runReader(`${reader}; sleep 99`, "--replace");
     const reply = await enter(box, "marker", "--pattern", "marker", "--timeout", "10s");
     assertFields(reply, { status: "pattern-found" });
     const line = `${reply.matched.line}`;
