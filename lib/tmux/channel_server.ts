@@ -3,7 +3,7 @@
  * session for a stray command to end. `keeper.sh` keeps it running while anyone holds it.
  */
 import { variable } from "../system/environment.ts";
-import { attempt, findProgram } from "../system/files.ts";
+import { attempt, findProgram, sizeOf } from "../system/files.ts";
 import { runProgram } from "../system/subprocess.ts";
 import { sleep, within } from "../system/time.ts";
 import configuration from "./channels.conf" with { type: "text" };
@@ -15,6 +15,7 @@ import {
   publish,
   runStarting,
   serverIsUp,
+  serverListens,
   type ServerPlace,
   shellWords,
   socketOf,
@@ -49,6 +50,11 @@ export async function holdChannels(place: ServerPlace, signal: AbortSignal): Pro
     await runProgram([mkfifo, "-m", "600", path], { signal, env: {} });
   }
   return Deno.openSync(path, { read: true, write: true });
+}
+
+/** Whether a holder can do without `joinChannels`, which costs a process. */
+export async function channelsAreKept(place: ServerPlace): Promise<boolean> {
+  return sizeOf(`${holdFile(place)}-kept`) > 0 && await serverListens(place);
 }
 
 /** Starts the server and its keeper, or tells them of a new holder. The caller must be one. */

@@ -3,6 +3,7 @@
 # tells of the last holder's end, however it died and in whichever PID namespace it ran.
 server=$1 hold=$2 channels_only=$3
 shift 3
+umask 077
 # Opened for writing too, for a moment, or opening it would wait for a holder that may have gone.
 # shellcheck disable=SC2016,SC2089
 until_released='[ -p "$hold" ] && exec 3<>"$hold" <"$hold" 3>&- && read -r _'
@@ -12,8 +13,12 @@ until_released='[ -p "$hold" ] && exec 3<>"$hold" <"$hold" 3>&- && read -r _'
 again='set -su @joined; display -p again'
 release='set -su @kept; set -s exit-empty on; display -p released'
 while :; do
+  echo >"$hold-kept"
   (eval "$until_released")
-  # A holder opens the file and then sets @joined, so one that came just now is not missed.
+  # A holder opens the file and then looks for this note, or else sets @joined. Either way, one
+  # that came just now is not missed.
+  true >"$hold-kept"
+  (eval "$until_released")
   case $("$@" if -F "#{==:#{pid},$server}" "if -F '#{@joined}' '$again' '$release'") in
     again) ;;
     released) exit 0 ;;

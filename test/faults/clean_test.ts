@@ -44,7 +44,7 @@ test("kill takes child terminals along, and from inside --all means only those",
   await untilNothingRuns(box);
   assertEquals(
     filesUnder(`${box.state}/default/run`).filter((path) =>
-      !/\/(tmux|hold|keeper|channels\.conf)$/.test(path)
+      !/\/(tmux|hold|hold-kept|keeper|channels\.conf)$/.test(path)
     ),
     [],
   );

@@ -10,7 +10,7 @@ import { attempt, findProgram, remove, sizeOf, userPath } from "../../system/fil
 import { KIB } from "../../system/limits.ts";
 import { byteLength, randomId } from "../../system/text.ts";
 import { poll, within } from "../../system/time.ts";
-import { holdChannels, joinChannels } from "../../tmux/channel_server.ts";
+import { channelsAreKept, holdChannels, joinChannels } from "../../tmux/channel_server.ts";
 import { findTmux, requireTmuxVersion, tmuxFault } from "../../tmux/client.ts";
 import { closePane } from "../../tmux/pane.ts";
 import { serverListens, tmuxCommand } from "../../tmux/server.ts";
@@ -77,9 +77,11 @@ interface Opening {
 async function start(home: Home, opening: Opening): Promise<Link> {
   const { spec, signal } = opening;
   // A terminal works without channels, and its recorder goes on trying.
-  const join = (): Promise<void> =>
-    within(CHANNELS_PATIENCE_MS, (signal) => joinChannels(home, { signal }), signal)
+  const join = async (): Promise<void> => {
+    if (await channelsAreKept(home)) return;
+    await within(CHANNELS_PATIENCE_MS, (signal) => joinChannels(home, { signal }), signal)
       .catch(() => {});
+  };
   try {
     // A program may use a channel at once. A shell is given its first command only after this.
     if (spec.program) await join();
