@@ -2,6 +2,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { quote } from "../../lib/shell/quote.ts";
 import { assertError, gate, ifAble, untilNothingRuns } from "../support/faults.ts";
+import { Person } from "../support/person.ts";
 import { folder, repository } from "../support/projects.ts";
 import { assertFields, ROOT, test } from "../support/sandbox.ts";
 
@@ -56,6 +57,14 @@ test("the released version's terminals, live and dead, carry on in their project
     /older/,
   );
   assertFields(await a.json("run", "live", `${box.bin} report hi`), { notes: ["hi"] });
+  await a.json("run", "live", '"${PAIRMUX_TMUX:-tmux}" wait-for -S c');
+  assertFields(await a.json("wait", "--channel=c"), { status: "signalled" });
+  {
+    await using person = await Person.at(box);
+    await person.attach(`cd ${a.cwd}; pairmux attach live`);
+    await person.sees(/kept/);
+    await person.leave();
+  }
 
   const { output, reopened } = await a.json("run", "dead", "pwd; stty size", "--create");
   assertEquals(output, `${source.cwd}\n30 90`);

@@ -57,6 +57,8 @@ export class NestedShell {
     if (!this.isAtPrompt) throw this.#refusal();
     if (Date.now() >= request.startBy) throw notDelivered("E_BUSY", "its deadline had passed");
     addressees.add(state.running.at(-1)!.id);
+    // Noted now: should it end, our own shell reads the lines, and each is a later command.
+    const outermost = state.running[0]!.id;
     const { token, command, held } = request;
     const offered = commands.offer({ token, held, text: redactor.mask(command), nested: true });
     const { serial } = offered;
@@ -73,7 +75,7 @@ export class NestedShell {
     shell.take({ type: "input", input: { kind: "withdrawal" } });
     if (state.phase !== "idle") throw mayHaveStarted("the nested shell has not answered");
     throw new PairmuxError("E_ENDED", "before it had answered, the nested shell ended")
-      .with({ delivery: "maybe-running", result: { cmd: state.last?.id } });
+      .with({ delivery: "maybe-running", result: { cmd: outermost } });
   }
 
   /** Waits for the far shell's prompt, which may still be on its way, or for that shell's end. */
