@@ -32,6 +32,9 @@ const LONGEST_DEFAULT = "50s";
 /** These are about a process's streams and exit code, have no bound, or would make `peek` write. */
 const CLI_ONLY: FlagName[] = ["raw", "check", "stdin", "follow", "cast", "svg"];
 
+/** What a wait of its own may need, but the wait of a `run` or `send` seldom does. */
+const RARE_WITH_INPUT: FlagName[] = ["interval", "notify", "quiet", "channel", "note", "human"];
+
 // `readOnlyHint` is false unless given.
 const READS = { readOnlyHint: true, openWorldHint: false };
 const ADDS = { destructiveHint: false, openWorldHint: false };
@@ -57,7 +60,7 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
     annotations: EXECUTES,
     advice: "cd and export last. Takes wait's conditions, such as port for a server.",
     explained: ["create", "replace", "nested", "timeout"],
-    unlisted: ["interval", "notify", "maxJournal", "record"],
+    unlisted: [...RARE_WITH_INPUT, "maxJournal", "record"],
   }),
   // A probe is any command, and a wait uses up the notes and signals that it reports.
   tool(wait, {
@@ -70,7 +73,7 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
     annotations: EXECUTES,
     advice: "Takes wait's conditions. Never send a secret.",
     explained: ["key"],
-    unlisted: ["interval", "notify", "channel", "file", "probe", "http"],
+    unlisted: [...RARE_WITH_INPUT, "port", "file", "probe", "http"],
   }),
   tool(log, {
     annotations: READS,

@@ -133,6 +133,9 @@ test("the schemas allow the forms that models send, and a client's own argument 
     key: ["string", "array"],
     env: ["string", "array", "object"],
     port: ["integer", "string"],
+    max_bytes: ["integer", "string"],
+    idle: ["integer", "string"],
+    quiet: ["integer", "string"],
   };
   for (const { inputSchema } of tools) {
     for (const [name, schema] of Object.entries(inputSchema.properties)) {
