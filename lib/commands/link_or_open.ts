@@ -4,7 +4,7 @@ import { OPEN_FLAGS } from "./flags/table.ts";
 import type { Opening } from "./new.ts";
 import type { Reopened } from "../client/reply/reply.ts";
 import type { TerminalState } from "../protocol/state.ts";
-import { PairmuxError } from "../system/errors.ts";
+import { afterDoing, PairmuxError } from "../system/errors.ts";
 import { claimName } from "../client/connect/not_found.ts";
 import { Link } from "../client/connect/link.ts";
 import { hasRecorder, storedState } from "../client/connect/stored_state.ts";
@@ -34,7 +34,10 @@ export async function linkOrOpen(
       const opened = await openReady(claim, { setup: options, context, deadline });
       return { link: opened, reopened, warning: shortLifeWarning(context) };
     } catch (error) {
-      if (!(error instanceof PairmuxError && error.code === "E_EXISTS")) throw error;
+      const code = error instanceof PairmuxError && error.code;
+      // The terminal was opened, and its new shell died at once.
+      if (code === "E_DEAD") throw afterDoing(error, { reopened });
+      if (code !== "E_EXISTS") throw error;
       link = new Link(home, claim.name);
     }
   }

@@ -10,6 +10,7 @@ import { deliver, withDelivery } from "../client/wait/deliver.ts";
 import { inNestedShell } from "../client/wait/refusal.ts";
 import { conditionsIn } from "../client/wait/conditions.ts";
 import { TerminalWait } from "../client/wait/terminal_wait.ts";
+import { afterDoing } from "../system/errors.ts";
 
 export const record = {
   name: "run",
@@ -84,7 +85,8 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
       return Object.assign(draft, { reopened, replaced, warning: draft.warning ?? warning });
     });
   } catch (error) {
-    throw withDelivery(error, delivered, context.signal);
+    if (context.signal?.aborted) throw error;
+    throw afterDoing(withDelivery(error, delivered), { reopened, replaced });
   } finally {
     await link?.close();
   }

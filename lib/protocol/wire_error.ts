@@ -2,8 +2,8 @@
 import {
   asPairmuxError,
   DELIVERY_ENDINGS,
-  type EndedCommand,
   type ErrorCode,
+  type ErrorResult,
   type InputDelivery,
   PairmuxError,
 } from "../system/errors.ts";
@@ -14,7 +14,7 @@ export interface WireError {
   message: string;
   /** An older recorder never sends it. */
   delivery?: InputDelivery;
-  result?: EndedCommand;
+  result?: ErrorResult;
 }
 
 export function toWireError(error: unknown): WireError {

@@ -30,10 +30,25 @@ export const DELIVERY_ENDINGS = {
   "unknown": " (the input may have been delivered)",
 } as const;
 
-export interface EndedCommand {
+/** How the terminal that `--create` opened again had died. */
+export interface Reopened {
+  /** `crashed` means that its recorder vanished, as when the machine restarts. */
+  died: "exited" | "killed" | "crashed" | "sandbox-ended";
+  exit_code?: number;
+  /** The command that was running then. */
+  cmd?: number;
+  /** The settings that its files didn't keep, and that now have their defaults. */
+  unknown?: string[];
+}
+
+/** What happened although a call failed, as fields of its reply. */
+export interface ErrorResult {
+  /** With `E_ENDED`, these three are of the command that the input was meant for. */
   cmd?: number;
   exit_code?: number;
   output?: string;
+  reopened?: Reopened;
+  replaced?: { cmd: number; text: string };
 }
 
 /** A failure with a known cause. A command that exits non-zero or a timeout is not one. */
@@ -44,14 +59,13 @@ export class PairmuxError extends Error {
    * @param reason The message, less its ending about the input.
    * @param hint What to run next: one of our calls, or a shell command.
    * @param delivery Only "not-delivered" makes it safe to send the same input again.
-   * @param result With `E_ENDED`, what became of the command that the input was meant for.
    */
   constructor(
     readonly code: ErrorCode,
     readonly reason: string,
     readonly hint?: Call | string,
     readonly delivery?: InputDelivery,
-    readonly result?: EndedCommand,
+    readonly result?: ErrorResult,
   ) {
     super(delivery ? reason + DELIVERY_ENDINGS[delivery] : reason);
   }
@@ -63,6 +77,14 @@ export class PairmuxError extends Error {
     const { reason = this.reason, hint = this.hint, delivery = this.delivery } = changes;
     return new PairmuxError(this.code, reason, hint, delivery, changes.result ?? this.result);
   }
+}
+
+/** Adds to an error what the call had already done, which no later reply would tell. */
+export function afterDoing(error: unknown, done: ErrorResult): unknown {
+  if (!(error instanceof PairmuxError)) return error;
+  const facts = Object.entries(done).filter(([, value]) => value !== undefined);
+  if (facts.length === 0) return error;
+  return error.with({ result: { ...error.result, ...Object.fromEntries(facts) } });
 }
 
 export function badArgs(message: string, hint?: Call | string): PairmuxError {

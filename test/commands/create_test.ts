@@ -76,6 +76,28 @@ test("--create opens a dead terminal as it was, and says how it died", async (bo
   assertNotStored(box, SECRET);
 });
 
+test("an error tells of the reopening or the stop that came before it", async (box) => {
+  await box.run("exit 3", "--create");
+  const refusal = await box.run("touch ran", "--create", "--nested");
+  assertError(refusal, "E_ENDED", /no nested shell/);
+  assertFields(refusal, { reopened: { died: "exited", exit_code: 3, cmd: 1 } });
+
+  await box.json("kill", "t");
+  const { stderr } = await box.cli("run", "t", "touch ran", "--create", "--nested");
+  assertMatch(stderr, /E_ENDED.*\nreopened: the terminal had been killed\n/);
+
+  const text = "exec sh -c 'echo up; exec sleep 900'";
+  await box.run(text, "--pattern", "up");
+  const stopped = await box.run("touch ran", "--replace");
+  assertError(stopped, "E_DEAD", /not delivered/);
+  assertFields(stopped, { replaced: { cmd: 2, text } });
+
+  box.write("~/.bashrc", "exit 7\n");
+  const stillborn = await box.run("touch ran", "--create");
+  assertError(stillborn, "E_DEAD", /exited as it started/);
+  assert(stillborn.reopened);
+});
+
 test("what can't be restored is named, and nothing is opened", async (box) => {
   const cwd = box.write("d/file", "").replace("/file", "");
   await box.open("t", "--redact", "TOKEN", "--env", "MODE=x", "--cwd", cwd, WITH_TOKEN);

@@ -1,8 +1,10 @@
 import type { Mode, Prompt, Status } from "../../protocol/state.ts";
-import type { Call, ErrorCode, PairmuxError } from "../../system/errors.ts";
+import type { Call, ErrorCode, PairmuxError, Reopened } from "../../system/errors.ts";
 import { decode } from "../../system/text.ts";
 import type { Passage } from "../read/excerpt.ts";
 import type { Lost } from "../read/lost.ts";
+
+export type { Reopened };
 
 export const SCHEMA = "pairmux.v1";
 
@@ -52,17 +54,6 @@ export interface TerminalSummary {
   notes?: number;
   /** How far below a root it is, under `--tree`. */
   depth?: number;
-}
-
-/** How the terminal that `--create` opened again had died. */
-export interface Reopened {
-  /** `crashed` means that its recorder vanished, as when the machine restarts. */
-  died: "exited" | "killed" | "crashed" | "sandbox-ended";
-  exit_code?: number;
-  /** The command that was running then. */
-  cmd?: number;
-  /** The settings that its files didn't keep, and that now have their defaults. */
-  unknown?: string[];
 }
 
 /** Trouble in another terminal of the project. `status` is what a wait on it would give. */

@@ -44,6 +44,7 @@ export async function printText(
     return printError(
       lines([
         `${label}: ${escapeControls(message)}`,
+        ...footer(before),
         ...hint ? [`hint: ${escapeControls(hint)}`] : [],
       ]),
     );
