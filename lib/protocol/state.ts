@@ -66,6 +66,8 @@ export interface Project {
   workTree: boolean;
   /** HOME or `/`, if an MCP server that was started there opened the terminal. */
   via?: string;
+  /** That server. */
+  server?: ProcessId;
 }
 
 /** What a terminal was opened with. It names variables, and never holds their values. */

@@ -58,8 +58,8 @@ export class Catalog {
   /** A plain folder may have become part of a work tree. A work tree stays itself, even deleted. */
   #today(project: Project | undefined): Project | undefined {
     if (!project || project.workTree) return project;
-    const { root, via } = project;
+    const { root } = project;
     if (!this.#projects.has(root)) this.#projects.set(root, projectOf(root));
-    return { ...this.#projects.get(root)!, via };
+    return { ...project, ...this.#projects.get(root)! };
   }
 }

@@ -1,4 +1,5 @@
 import type { Project } from "../../protocol/state.ts";
+import { identify } from "../../system/processes.ts";
 import { Catalog } from "./catalog.ts";
 import { addressOfKey, bareName, keyOfAddress } from "./terminal_key.ts";
 import { type Caller, Viewpoint } from "./viewpoint.ts";
@@ -113,6 +114,7 @@ export class Names {
     if (byCwd && project && caller.adopted) {
       caller.adopted.add(project.root);
       project.via = caller.folder;
+      project.server = identify(Deno.pid);
     }
     if (name.includes("@")) return { name: this.nameOf(key), project };
     const rivals = byCwd ? this.#view.own(name) : [];

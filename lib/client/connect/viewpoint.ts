@@ -1,4 +1,5 @@
 import type { Project } from "../../protocol/state.ts";
+import { isAlive } from "../../system/processes.ts";
 import type { Catalog } from "./catalog.ts";
 import { enclosing, isLinkedWorkTree, type Place, projectOf } from "./project.ts";
 import { bareName, keyIn } from "./terminal_key.ts";
@@ -49,8 +50,10 @@ export class Viewpoint {
       inside && (key === inside || key === around.parent || this.#parentOf(key) === inside)
     );
     if (family.length > 0) return family;
-    if (this.project.workTree) {
-      const above = this.#aboveWorkTree(keys);
+    const workTrees = [this.project, ...Array.from(this.caller.adopted ?? [], projectOf)]
+      .filter(({ workTree }) => workTree);
+    if (workTrees.length > 0) {
+      const above = [...new Set(workTrees.flatMap(({ root }) => this.#aboveWorkTree(root, keys)))];
       return above.length > 0 ? above : keys.filter((key) => this.#isNobodys(key));
     }
     const siblings = around.project ? this.#firstIn([around.project.root], keys) : [];
@@ -63,8 +66,7 @@ export class Viewpoint {
   }
 
   /** A clone or a submodule is somewhere that one moves to. A linked work tree is another's desk. */
-  #aboveWorkTree(keys: string[]): string[] {
-    const { root } = this.project;
+  #aboveWorkTree(root: string, keys: string[]): string[] {
     const isLinked = keys.length > 0 && (this.caller.deleted || isLinkedWorkTree(root));
     const reachable = keys.filter((key) =>
       !(isLinked && this.catalog.entry(key).project?.workTree)
@@ -86,8 +88,7 @@ export class Viewpoint {
     const { project } = this.catalog.entry(key);
     if (!project) return false;
     const { adopted } = this.caller;
-    // A server that has adopted nothing yet may be one that was restarted.
-    const isAdopted = adopted?.size ? adopted.has(project.root) : project.via === root;
+    const isAdopted = adopted?.size ? adopted.has(project.root) : isOrphanOf(root, project);
     return project.root === root || isAdopted && root === this.project.root;
   }
 
@@ -114,4 +115,12 @@ export class Viewpoint {
     );
     return root ? { root, workTree: true } : undefined;
   }
+}
+
+/**
+ * A server that has adopted nothing yet may have been restarted, so it takes on what an earlier one
+ * in its folder opened. While that one runs, its terminals are another agent's.
+ */
+function isOrphanOf(folder: string, { via, server }: Project): boolean {
+  return via === folder && !(server && isAlive(server));
 }

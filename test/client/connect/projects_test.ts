@@ -220,10 +220,16 @@ test("MCP servers that were started in / go by each terminal's cwd", async (box)
   assertFields(await first.call("peek", { terminal: "build" }), { status: "idle" });
 
   await b.json("prune");
-  await using restarted = await connect(box, { cwd: "/" });
-  assertEquals(await run(restarted, { create: true }), a.cwd);
-  const { terminal } = await first.call("new", { name: "build", cwd: b.cwd });
-  assertEquals([await run(first), await run(first, { terminal })], [NONE, b.cwd]);
+  assertEquals(await run(second), NONE);
+  await using third = await connect(box, { cwd: "/" });
+  assertFields(await third.call("kill", { all: true }), { terminals: undefined });
+  assertEquals(await run(first), a.cwd);
+
+  await first.client.close();
+  assertEquals(await run(third, { create: true }), a.cwd);
+  await third.call("new", { name: "other", cwd: a.cwd });
+  const { terminal } = await third.call("new", { name: "build", cwd: b.cwd });
+  assertEquals([await run(third), await run(third, { terminal })], [NONE, b.cwd]);
 }, GIT);
 
 test("a library handle stays with its terminal, whoever else takes the name", async (box) => {
