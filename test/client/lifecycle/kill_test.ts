@@ -9,6 +9,7 @@ import {
   untilNothingRuns,
 } from "../../support/faults.ts";
 import { assertFields, eventually, exists, NEEDS_PROC, test } from "../../support/sandbox.ts";
+import { canLogIn, SSH_PROGRAMS, startSshd } from "../../support/sshd.ts";
 import { follow } from "../../support/waits.ts";
 
 const STAY = 'echo $$ >"$1"; exec sleep 900';
@@ -83,6 +84,19 @@ test("a tmux server that others use outlives the terminal that started it", asyn
   assertFields(await box.json("kill", "t", "--daemons"), { survivors: undefined });
   await untilNothingRuns(box);
 });
+
+test("an ssh master that others use outlives the terminal that started it", async (box) => {
+  const [ssh, ...rest] = (await startSshd(box, { shell: "echo far" })).args;
+  const shared = [ssh, "-S", `${box.dir}/master`, ...rest];
+  const persisting = [ssh, "-M", "-o", "ControlPersist=900", ...shared.slice(1)];
+  assertFields(await box.run(`${persisting.join(" ")} </dev/null`, "--create"), { exit_code: 0 });
+  const check = async () => (await box.exec([ssh, "-O", "check", ...shared.slice(1)])).code;
+  assertEquals((await box.json("kill", "t")).survivors.map(({ name }) => name), ["ssh"]);
+  assertEquals(await check(), 0);
+  assertFields(await box.json("kill", "t", "--daemons"), { survivors: undefined });
+  assertEquals(await check(), 255);
+  // ssh writes its title over its environment, so only the limit marks it.
+}, { needs: SSH_PROGRAMS, ignore: NEEDS_PROC.ignore || !canLogIn() });
 
 test("prune names a dead terminal's daemon, and keeps the way to reach it", async (box) => {
   box.write("stay", STAY);
