@@ -79,7 +79,10 @@ function tally<T>(values: T[]): Map<T, number> {
 
 /** What is left of a line without its numbers, paths and quoted names. */
 export function shapeOf(line: string): string {
-  return line.replace(/(?<!\S)[^\s\d/'‘`"]*[\d/'‘`"]\S*/g, "#").slice(0, 48);
+  return line.slice(0, READ_CHARACTERS).replace(/(?<!\S)[^\s\d/'‘`"]*[\d/'‘`"]\S*/g, "#").slice(
+    0,
+    48,
+  );
 }
 
 function wordingsIn(line: string): number {
@@ -95,6 +98,10 @@ function wordingsIn(line: string): number {
 /** Whether a line says outright that something went wrong. */
 export function isAlarm(line: string): boolean {
   return (wordingsIn(line.slice(0, READ_CHARACTERS)) & ALARM_BITS) !== 0;
+}
+
+export function isFrame(line: string): boolean {
+  return WORDINGS.frame.test(line.slice(0, READ_CHARACTERS));
 }
 
 export function isWarning(line: string): boolean {

@@ -5,6 +5,7 @@ import { decode } from "../../system/text.ts";
 import { keptPart } from "../read/excerpt.ts";
 import { type Line, longestLine, printedLines } from "../read/printed_lines.ts";
 import type { Span, View } from "../read/view.ts";
+import { type EndLines, endsWorthShowing } from "./ends.ts";
 import { isAlarm, shapeOf } from "./evidence.ts";
 import { type Picking, pickLines } from "./pick.ts";
 
@@ -25,11 +26,18 @@ const SEARCH = { bytes: 128 * MIB, suspects: 5000, alarms: 40 };
 /** A quick first test for an alarm, by the pattern engine. */
 const SUSPECT = "rror[:\\[]|error [A-Z]|ERROR|FAIL|FATAL|fatal:|panic|Exception:|Traceback|not ok";
 
-export async function findCause(view: View, given: Span, picking: Picking): Promise<Line[]> {
+/** The lines that explain a failure, and how many of `ends` are still worth showing beside them. */
+export async function findCause(
+  view: View,
+  given: Span,
+  picking: Picking & { ends: EndLines },
+): Promise<{ picked: Line[]; ends: EndLines }> {
   const span = keptPart(view, given);
   const longest = longestLine(picking.maxBytes);
   const stretches = await stretchesToScore(view, span);
-  return pickLines(stretches.flatMap((one) => [...printedLines(view, one, longest)]), picking);
+  const lines = stretches.flatMap((one) => [...printedLines(view, one, longest)]);
+  const picked = pickLines(lines, picking);
+  return { picked, ends: endsWorthShowing(lines, picked, picking.ends) };
 }
 
 type Position = Span["from"];

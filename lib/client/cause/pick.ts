@@ -3,6 +3,7 @@ import { KIB } from "../../system/limits.ts";
 import { PASSAGE_BYTES, runsOf } from "../read/excerpt.ts";
 import { type Line, shownBytes, textOf } from "../read/printed_lines.ts";
 import { isAlarm, isWarning } from "./evidence.ts";
+import { isDeepFrame, repeatedErrors } from "./repeats.ts";
 import { scoreLines } from "./score.ts";
 
 export interface Picking {
@@ -26,7 +27,10 @@ export function pickLines(lines: Line[], { maxBytes, brief }: Picking): Line[] {
   const texts = lines.map(textOf);
   const odds = scoreLines(texts);
   const worth = lines.map((line, at) => odds[at]! / (shownBytes(line) + LINE_BYTES));
-  const ranked = [...lines.keys()].filter((at) => odds[at]! >= leastOdds)
+  const isLikely = (at: number): boolean => odds[at]! >= leastOdds;
+  const repeated = brief ? repeatedErrors(texts, isLikely) : [];
+  const addsLittle = (at: number): boolean => brief && (repeated[at]! || isDeepFrame(texts, at));
+  const ranked = [...lines.keys()].filter((at) => isLikely(at) && !addsLittle(at))
     .sort((a, b) => worth[b]! - worth[a]!);
 
   const chosen = new Set<number>();
@@ -39,11 +43,16 @@ export function pickLines(lines: Line[], { maxBytes, brief }: Picking): Line[] {
     room -= cost;
     chosen.add(number);
   }
-  const runs = runsOf(lines.filter(({ number }) => chosen.has(number)));
+  const runs = runsOf(lines.filter(({ number }) => chosen.has(number))).map(withoutBlankEnds);
   const has = (run: Line[], test: (text: string) => boolean): boolean => run.map(textOf).some(test);
   if (brief) return runs.filter((run) => has(run, isAlarm)).flat();
   if (maxBytes < LARGE_BUDGET || !runs.some((run) => has(run, isAlarm))) return runs.flat();
   // Beside an outright error, warnings and scraps are not worth their tokens.
   const addsTo = (run: Line[]): boolean => run.length > SCRAP_LINES && !has(run, isWarning);
   return runs.filter((run) => has(run, isAlarm) || addsTo(run)).flat();
+}
+
+function withoutBlankEnds(run: Line[]): Line[] {
+  const hasText = (line: Line): boolean => textOf(line).trim() !== "";
+  return run.slice(run.findIndex(hasText), run.findLastIndex(hasText) + 1);
 }

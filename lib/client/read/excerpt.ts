@@ -14,6 +14,8 @@ export interface Bounds {
   head: number;
   tail: number;
   maxBytes: number;
+  /** The caller chose `head` or `tail`, so it gets those lines even if they repeat themselves. */
+  linesGiven?: boolean;
 }
 
 /** Consecutive lines, and the number of the first. */

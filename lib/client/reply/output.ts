@@ -12,7 +12,7 @@ import type { Draft } from "./reply.ts";
 export type Output = Pick<Draft, "output" | "body" | "truncated" | "cause" | "lost" | "recut">;
 
 /** The bounds that a caller gave. */
-export type OutputLimits = Partial<Bounds>;
+export type OutputLimits = Partial<Omit<Bounds, "linesGiven">>;
 
 export const RESULT_LINES = { head: 50, tail: 200 };
 export const PROGRESS_LINES = { head: 0, tail: 20 };
@@ -32,6 +32,7 @@ export function boundsFor(
     tail: limits.tail ?? defaults.tail ?? 0,
     maxBytes: limits.maxBytes ?? defaults.maxBytes ??
       (defaults.complete ? DEFAULT_RAW_BYTES : DEFAULT_INLINE_BYTES),
+    linesGiven: (limits.head ?? limits.tail) !== undefined,
   };
 }
 
@@ -70,8 +71,11 @@ async function outputWithCause(view: View, span: Span, options: ExplainOptions):
   if (lines === 0) return plain;
   const brief = !failed || lines < RESULT_LINES.head + RESULT_LINES.tail;
   const { findCause } = await import("../cause/find.ts");
-  const picked = await findCause(view, searched, { maxBytes: bounds.maxBytes, brief });
-  return picked.length > 0 ? outputOf(view, span, { ...options, picked }) : plain;
+  const { maxBytes, head, tail } = bounds;
+  const found = await findCause(view, searched, { maxBytes, brief, ends: { head, tail } });
+  if (found.picked.length === 0) return plain;
+  const narrowed = bounds.linesGiven ? bounds : { ...bounds, ...found.ends };
+  return outputOf(view, span, { ...options, bounds: narrowed, picked: found.picked });
 }
 
 /** Unknown while the command runs. One that ended with no exit code was cut short. */

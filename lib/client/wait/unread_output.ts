@@ -1,6 +1,6 @@
 /** What a terminal has printed that no reply has covered. */
-import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
-import { byteLength } from "../../system/text.ts";
+import { DEFAULT_INLINE_BYTES, KIB } from "../../system/limits.ts";
+import { byteLength, NEWLINE } from "../../system/text.ts";
 import { spanAfter } from "../read/cursor.ts";
 import type { Span, View } from "../read/view.ts";
 import { boundsFor, explainedOutput, type Output, RESULT_LINES } from "../reply/output.ts";
@@ -52,5 +52,14 @@ function asBefore(
 function unreadSpan({ unread, since, watched }: TerminalWait, view: View): Span {
   const span = spanAfter(unread, view);
   const start = since || watched === undefined ? undefined : view.command(watched)?.start;
-  return start && start.offset > span.from.offset ? { ...span, from: start } : span;
+  const from = start && start.offset > span.from.offset ? start : span.from;
+  return { ...span, from: pastEmptyLines(view, from) };
+}
+
+/** A watcher may clear the screen with a screenful of them, which would use up `head`. */
+function pastEmptyLines(view: View, from: Span["from"]): Span["from"] {
+  if (from.offset < view.journal.start.offset) return from;
+  const bytes = view.read(from.offset, Math.min(view.end.offset, from.offset + KIB));
+  const count = Math.max(0, bytes.findIndex((byte) => byte !== NEWLINE));
+  return { offset: from.offset + count, lines: from.lines + count };
 }

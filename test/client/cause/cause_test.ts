@@ -96,6 +96,35 @@ test("replies about a command that still runs, or has died, have a cause too", a
   assertStringIncludes(textsOf(dead).join(), "no such thing");
 });
 
+test("beside an error, the ends stop once they repeat themselves, unless asked for", async (box) => {
+  await box.open();
+  const lineCount = ({ output }) => output.split("\n").length;
+  const reply = await box.run(`${BURIED}; echo 'build stopped'; false`);
+  assert(lineCount(reply) < 60, reply.output);
+  assertMatch(reply.output, /^1\n[^]*\n1000\nbuild stopped$/);
+  assertEquals(lineCount(await box.run(`${BURIED}; false`, "--tail=200")), 251);
+  assertEquals(lineCount(await box.run("seq 2000; false")), 251);
+  assertEquals(lineCount(await box.run(`${BURIED} | tr 0-9 a-j; false`)) > 200, true);
+});
+
+test("a running command's cause has each error once, with the top of its stack", async (box) => {
+  await box.open();
+  const error = (text) => `echo '${text}'; seq -f '    at handle (/app/router.js:%g:9)' 70`;
+  const errors = ["Error: no table", "Error: no table", "Error: no disk", "Error: no table"];
+  await box.run(`${errors.map(error).join("; ")}; echo idle; sleep 99`, "--pattern=^idle");
+  const { cause } = await box.json("peek", "t");
+  assertEquals(cause.map(({ text }) => text), [
+    "Error: no table\n    at handle (/app/router.js:1:9)",
+    "Error: no disk\n    at handle (/app/router.js:1:9)",
+  ]);
+});
+
+test("empty lines that clear the screen don't take the place of the first lines", async (box) => {
+  await box.open();
+  const server = "yes '' | head -50; echo 'at port 1'; seq 200; echo idle; sleep 99";
+  assertMatch((await box.run(server, "--pattern=^idle")).before, /^at port 1\n1\n/);
+});
+
 test("a giant line is cut in its middle, and hides no other", async (box) => {
   await box.open();
   const giant = "printf 'start%0200000dend\\n' 0";

@@ -65,10 +65,13 @@ test("--raw prints the whole output alone, unless a bound is given", async (box)
 test("long output keeps its head and tail, and says how to get the rest", async (box) => {
   await box.open();
   const reply = await box.run("seq 1000; echo Error: boom; seq 300; false");
-  assertEquals(reply.output, [...numbers(1, 50), "…", ...numbers(101, 300)].join("\n"));
-  assertEquals(reply.truncated.omitted_lines, 1051);
+  assertEquals(reply.output, [...numbers(1, 4), "…", ...numbers(276, 300)].join("\n"));
+  assertEquals(reply.truncated.omitted_lines, 1272);
   assertEquals(Object.keys(reply).slice(-4), ["output", "truncated", "cause", "next"]);
   assertStringIncludes((await box.shell(reply.next[0])).stdout, "1002:Error: boom\n");
+  const success = await box.run("seq 1000; echo Error: boom; seq 300");
+  assertEquals(success.output, [...numbers(1, 50), "…", ...numbers(101, 300)].join("\n"));
+  assertEquals(success.truncated.omitted_lines, 1051);
   assertFields(await box.run("seq 250"), { truncated: undefined });
   assertFields(await box.run("seq 5", "--head", "1", "--tail", "1"), { output: "1\n…\n5" });
 });
