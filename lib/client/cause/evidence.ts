@@ -100,6 +100,10 @@ export function isAlarm(line: string): boolean {
   return (wordingsIn(line.slice(0, READ_CHARACTERS)) & ALARM_BITS) !== 0;
 }
 
+export function isDiff(line: string): boolean {
+  return WORDINGS.diff.test(line.slice(0, READ_CHARACTERS));
+}
+
 export function isFrame(line: string): boolean {
   return WORDINGS.frame.test(line.slice(0, READ_CHARACTERS));
 }

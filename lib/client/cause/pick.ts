@@ -2,7 +2,7 @@
 import { KIB } from "../../system/limits.ts";
 import { PASSAGE_BYTES, runsOf } from "../read/excerpt.ts";
 import { type Line, shownBytes, textOf } from "../read/printed_lines.ts";
-import { isAlarm, isWarning } from "./evidence.ts";
+import { isAlarm, isDiff, isWarning } from "./evidence.ts";
 import { isDeepFrame, repeatedErrors } from "./repeats.ts";
 import { scoreLines } from "./score.ts";
 
@@ -12,9 +12,12 @@ export interface Picking {
   brief: boolean;
 }
 
-/** The least odds that a line needs, and the part of the budget that picked lines may take. */
-const FULL = { leastOdds: 0.15, share: 0.9 };
-const BRIEF = { leastOdds: 0.5, share: 0.25 };
+/**
+ * The least odds that a line needs, the part of the budget that picked lines may take, and a further
+ * part with which to finish their diffs.
+ */
+const FULL = { leastOdds: 0.15, share: 0.9, diffShare: 0 };
+const BRIEF = { leastOdds: 0.5, share: 0.25, diffShare: 0.08 };
 /** Added to a line's length when ranking by odds for each byte, or blank lines would all win. */
 const LINE_BYTES = 80;
 const SCRAP_LINES = 2;
@@ -23,7 +26,7 @@ const LARGE_BUDGET = 8 * KIB;
 
 /** The chosen lines, in order. */
 export function pickLines(lines: Line[], { maxBytes, brief }: Picking): Line[] {
-  const { leastOdds, share } = brief ? BRIEF : FULL;
+  const { leastOdds, share, diffShare } = brief ? BRIEF : FULL;
   const texts = lines.map(textOf);
   const odds = scoreLines(texts);
   const worth = lines.map((line, at) => odds[at]! / (shownBytes(line) + LINE_BYTES));
@@ -35,13 +38,20 @@ export function pickLines(lines: Line[], { maxBytes, brief }: Picking): Line[] {
 
   const chosen = new Set<number>();
   let room = maxBytes * share;
-  for (const at of ranked) {
+  const choose = (at: number): void => {
     const { number } = lines[at]!;
     const joins = Number(chosen.has(number - 1)) + Number(chosen.has(number + 1));
     const cost = shownBytes(lines[at]!) + 1 + PASSAGE_BYTES * (1 - joins);
-    if (cost > room) continue;
+    if (cost > room) return;
     room -= cost;
     chosen.add(number);
+  };
+  for (const at of ranked) choose(at);
+  // A diff that stops between its `-` and its `+` would mislead.
+  room += maxBytes * diffShare;
+  for (const [at, { number }] of lines.entries()) {
+    const isCutOff = !chosen.has(number) && chosen.has(number - 1);
+    if (isCutOff && isDiff(texts[at - 1]!) && isDiff(texts[at]!)) choose(at);
   }
   const runs = runsOf(lines.filter(({ number }) => chosen.has(number))).map(withoutBlankEnds);
   const has = (run: Line[], test: (text: string) => boolean): boolean => run.map(textOf).some(test);

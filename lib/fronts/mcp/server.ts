@@ -15,7 +15,8 @@ import { TOOLS } from "./tools.ts";
 
 const INSTRUCTIONS = "Lasting terminals. Start with pairmux_run and create: true. Never sleep or " +
   "poll: read status, and follow next, whose entries are a tool's name and its arguments. A " +
-  "timeout kills nothing. For a secret prompt, show the user for_human, then wait with human: true.";
+  "timeout kills nothing. For a secret prompt, show the user for_human, then wait with human: true. " +
+  "Start a watcher with settled: true, and after each edit wait with settled: true.";
 
 /** JSON can spend six bytes on one, and input over the limit must still get its refusal. */
 const LONGEST_MESSAGE = 8 * MAX_INPUT_BYTES;

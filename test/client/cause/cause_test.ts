@@ -119,6 +119,16 @@ test("a running command's cause has each error once, with the top of its stack",
   ]);
 });
 
+test("a running command's cause doesn't stop in the middle of a diff", async (box) => {
+  await box.open();
+  const diff = [..."abcdefghijklmnop"].flatMap((key) => [`-  ${key}: 1`, `+  ${key}: 2`]).join(
+    "\n",
+  );
+  box.write("report", `AssertionError: not equal\n${diff}\n`);
+  await box.run("seq 300; cat report; seq 300; echo idle; sleep 99", "--pattern=^idle");
+  assertStringIncludes(textsOf(await box.json("peek", "t")).join(), diff);
+});
+
 test("empty lines that clear the screen don't take the place of the first lines", async (box) => {
   await box.open();
   const server = "yes '' | head -50; echo 'at port 1'; seq 200; echo idle; sleep 99";
