@@ -83,6 +83,8 @@ _pm_begin() {
   builtin printf '%s started\n' $1 1<>$_pm_dir/status
   [[ -s $_pm_dir/command ]] || return 1
   _pm_open=1 _pm_ended=
+  # If it is cut short with a status of 0, only _pm_end can tell its code.
+  _pm_set_eol_mark '%(?..line-end;%?)' '%(?..shown)'
   _pm_collect_jobs
   _pm_mark "caption"$'\a'"$_pm_caption${_pm_osc}start;$1"
 }
@@ -91,10 +93,11 @@ _pm_begin() {
 _pm_act_as_script() {
   builtin setopt no_local_options
   [[ ! -o auto_cd ]] || { builtin unsetopt auto_cd; _pm_paused+=(auto_cd) }
-  [[ -o rm_star_silent ]] || { builtin setopt rm_star_silent; _pm_paused+=(no_rm_star_silent) }
-  # With these, news of a job comes at once and has its pid, by which the recorder knows it.
-  [[ -o long_list_jobs ]] || { builtin setopt long_list_jobs; _pm_paused+=(no_long_list_jobs) }
-  [[ -o notify ]] || { builtin setopt notify; _pm_paused=(no_notify "${_pm_paused[@]}") }
+  # With the last two, news of a job comes at once and has its pid, by which the recorder knows it.
+  local _pm_name
+  for _pm_name in rm_star_silent pushd_silent cd_silent long_list_jobs notify; do
+    [[ -o $_pm_name ]] || { builtin setopt "$_pm_name" && _pm_paused=("no_$_pm_name" "${_pm_paused[@]}") }
+  done
   [[ -z $_pm_timeout ]] || TMOUT=$_pm_timeout _pm_timeout=
   builtin typeset -g +x -m '_pm_*'
 }
@@ -104,6 +107,15 @@ _pm_keep_result() {
   [[ -z $_pm_ended ]] || return 0
   _pm_code=${_pm_now%%:*} _pm_word=${_pm_now#*:*:} _pm_pipe=(${(s: :)${${_pm_now#*:}%%:*}})
   [[ -z $_pm_open ]] || _pm_trace=${1//[^xv]/}
+}
+
+# A command of ours has come to the prompt unfinished. Some errors do that and leave the status 0,
+# for which a script would exit with 1. A `return` does it too.
+_pm_note_cut_short() {
+  emulate -L zsh
+  [[ -n $_pm_open ]] || return 0
+  _pm_mark shown
+  [[ $_pm_code != 0 || $_pm_word == (0|return) ]] || _pm_code=1
 }
 
 # Ends whatever line the shell was given, ours or a person's.
@@ -117,6 +129,7 @@ _pm_report_end() {
   emulate -L zsh
   [[ -z $_pm_ended ]] || return 0
   _pm_ended=1
+  _pm_set_eol_mark
   _pm_collect_jobs
   _pm_arm
   _pm_hooks_due=
@@ -144,6 +157,7 @@ _pm_end() {
   function _pm_nothing${${_pm_now::=$?:${(j: :)pipestatus[@]}:$_}:+} { : }
   {
     _pm_keep_result "$-"
+    _pm_note_cut_short
     builtin setopt no_local_options
     _pm_finish "$_pm_code" && :
   } >/dev/null 2>&1
@@ -201,9 +215,7 @@ _pm_mark_prompts() {
   for name in RPS1 RPROMPT RPS2 RPROMPT2; do
     [[ -z ${(P)name} ]] || _pm_wrap $name aside shown
   done
-  # zsh prints this before any hook runs, so a person's command's output ends here.
-  PROMPT_EOL_MARK="%{${_pm_osc}line-end;%?"$'\a'"${_pm_osc}aside"$'\a%}%B%S%#%s%b%{'"${_pm_osc}shown"$'\a%}'
-  typeset -g +x PROMPT_EOL_MARK
+  _pm_set_eol_mark
   typeset -g +x -m '_pm_*'
   typeset -gx HISTFILE=$_pm_dir/history SAVEHIST=0
   # An idle shell would exit. Commands get the value back.
@@ -214,6 +226,12 @@ _pm_mark_prompts() {
     bindkey -M main '^]^J' _pm_submit
     bindkey -M vicmd '^]^J' _pm_submit
   fi
+}
+
+# zsh prints this before any hook runs, so a person's command's output ends here.
+_pm_set_eol_mark() {
+  PROMPT_EOL_MARK="%{$_pm_osc${1-line-end;%?}"$'\a'"${_pm_osc}aside"$'\a%}%B%S%#%s%b%{'"$_pm_osc${2-shown}"$'\a%}'
+  typeset -g +x PROMPT_EOL_MARK
 }
 
 _pm_wrap() {

@@ -5,7 +5,7 @@ export type ShellName = "bash" | "zsh" | "dash";
 type Pick = (below: number) => number;
 
 /** Every error that a script provokes has one of these in its message. */
-export const ERROR_WORDS = /UNSET|nosuch|no such file/;
+export const ERROR_WORDS = /UNSET|nosuch|no such file|hi: command/;
 
 /** Output that a careless recorder would take for a prompt, for news of a job or for its own. */
 const LOOK_ALIKES = [
@@ -130,7 +130,7 @@ export class Generator {
       () => `${this.#simple()} &&\n  ${this.#simple()}`,
       () => `echo "two\nlines" \\\n  and more`,
       () => `echo one \\\n  two \\\n  three`,
-      () => `{ ${line()}; } \\\n  2>&1 | cat`,
+      () => `{ echo one; echo two; } \\\n  | tr o O`,
       () => `cat <<E \\\n; echo after\nbody\nE`,
       () => `x=$(\n${this.#simple()}\n)\necho "[$x]"`,
     ];

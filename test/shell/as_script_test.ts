@@ -60,6 +60,17 @@ inShells(["bash", "zsh"], "a test can span lines", async (t) => {
   await t.gives(`[[ a == a\n${"&& a == a\n".repeat(300)}]] && echo yes`, "yes");
 });
 
+inShells(["zsh"], "an error that leaves the status 0 still fails the command", async (t) => {
+  await t.gives("set -- -c; getopts c no-name; echo on", "zsh: not an identifier: no-name", 1);
+  await t.gives("printf left; return 0; echo on", "left");
+  await t.gives("true || return; true && return; echo on", "");
+  await t.gives("return 3", "", 3);
+});
+
+inShells(["zsh"], "changing directory prints nothing", async (t) => {
+  await t.gives("pushd /; popd; cd /; cd -", "");
+});
+
 for (const flags of [[], ["--no-rc"]]) {
   inShells(["bash"], `PIPESTATUS is set, with flags [${flags}]`, async (t) => {
     await t.personRuns("false | cat; (exit ${PIPESTATUS[0]})");
