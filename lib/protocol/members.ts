@@ -15,6 +15,9 @@ import { SERVER_MARKER } from "../tmux/client.ts";
 import type { Survivor } from "./messages.ts";
 import type { TerminalState } from "./state.ts";
 
+/** Among the flags in a process's `stat`. */
+const PF_EXITING = 4;
+
 /** A file-lock limit that identifies a terminal's processes. It is too high to limit anything. */
 export function markerFor(folder: string): number {
   return 2 ** 52 + fingerprint(folder);
@@ -97,7 +100,7 @@ export class Census {
       Boolean,
     );
     const isOurs = folder && !environment.includes(`${SERVER_MARKER}=1`) &&
-      !seesAnotherFolder(pid, folder);
+      !isExiting(pid) && !seesAnotherFolder(pid, folder);
     this.#origins.set(key, isOurs ? folder : undefined);
     return this.#origins.get(key);
   }
@@ -110,6 +113,13 @@ function keyOf({ pid, started }: ProcessId): string {
 function isOurServer({ pid, name, session }: ProcessInfo): boolean {
   return name.startsWith("tmux") && session === pid &&
     environmentOf(pid).includes(`${SERVER_MARKER}=1`);
+}
+
+/** One of our own that is exiting has lost the environment that tells it from a daemon. */
+function isExiting(pid: number): boolean {
+  if (!hasProc()) return false;
+  const stat = readProc(`${pid}/stat`);
+  return !stat || (Number(stat.slice(stat.lastIndexOf(")") + 2).split(" ")[6]) & PF_EXITING) !== 0;
 }
 
 /** A container may have a terminal of its own at the same path, and so with the same marks. */

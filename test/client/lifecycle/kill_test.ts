@@ -11,6 +11,8 @@ import {
 import { assertFields, eventually, exists, NEEDS_PROC, test } from "../../support/sandbox.ts";
 import { canLogIn, SSH_PROGRAMS, startSshd } from "../../support/sshd.ts";
 import { follow } from "../../support/waits.ts";
+import { Census } from "../../../lib/protocol/members.ts";
+import { environmentOf, processInfo } from "../../../lib/system/processes.ts";
 
 const STAY = 'echo $$ >"$1"; exec sleep 900';
 const QUIET = { stdout: "null", stderr: "null" };
@@ -152,3 +154,22 @@ test("a container's terminal at the same path is not ours, nor are its daemons",
   await container.status;
   await eventually(() => !isAlive(theirs));
 }, NEEDS_PROC.ignore ? NEEDS_PROC : ifAble("make a mount namespace", [...OWN_MOUNTS, "true"]));
+
+test("a process that is exiting is not taken for a daemon", async (box) => {
+  await box.open("t");
+  // The zombie stands for a child terminal's supervisor, caught as it exits.
+  await box.run(
+    "sh -c 'sleep 900 & echo $! $$ >pids; echo up; exec sleep 900'",
+    "--pattern",
+    "^up",
+  );
+  const [child, parent] = Deno.readTextFileSync(`${box.work}/pids`).split(" ").map(Number);
+  Deno.kill(child, "SIGKILL");
+  await eventually(() => processInfo(child).state === "Z");
+  const folder = environmentOf(parent).find((one) =>
+    one.startsWith("PAIRMUX_INSIDE=")
+  ).split("=")[1];
+  const census = new Census([{ folder, state: box.stateOf() }]);
+  const origins = [parent, child].map((pid) => census.originOf(processInfo(pid)));
+  assertEquals(origins, [folder, undefined]);
+}, NEEDS_PROC);
