@@ -126,7 +126,8 @@ export async function open(
 ): Promise<Terminal> {
   const settings = env && Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const home = homeFor(options);
-  const reply = await call(create, { ...options, env: settings, program: cmd }, home);
+  const cwd = options.cwd ?? home.project;
+  const reply = await call(create, { ...options, cwd, env: settings, program: cmd }, home);
   return new Terminal(reply, { home, owned: true });
 }
 

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
-import { find, list, wait } from "../../../lib/mod.ts";
+import { find, list, open, wait } from "../../../lib/mod.ts";
 import { assertError } from "../../support/faults.ts";
 import { connect } from "../../support/mcp.ts";
 import { Person } from "../../support/person.ts";
@@ -230,6 +230,12 @@ test("MCP servers that were started in / go by each terminal's cwd", async (box)
   await third.call("new", { name: "other", cwd: a.cwd });
   const { terminal } = await third.call("new", { name: "build", cwd: b.cwd });
   assertEquals([await run(third), await run(third, { terminal })], [NONE, b.cwd]);
+}, GIT);
+
+test("the library opens a project's terminal in that project", async (box) => {
+  const { cwd } = await repository(box, "app");
+  await using terminal = await open({ stateDir: box.state, project: cwd, noRc: true });
+  assertFields(await terminal.run("pwd"), { output: cwd });
 }, GIT);
 
 test("a library handle stays with its terminal, whoever else takes the name", async (box) => {
