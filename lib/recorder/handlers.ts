@@ -101,7 +101,7 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
       if (told.text && told.text.offset >= (state.reported.text?.offset ?? 0)) {
         state.reported.text = told.text;
       }
-      if (told.shown) addressees.onShown(told.shown);
+      addressees.onReport(told.shown, questions.current);
       store.save();
       return null;
     },

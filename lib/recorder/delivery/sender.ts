@@ -96,10 +96,15 @@ export class Sender {
     this.#tty = questions.tty ?? (mustKnow ? await ttyModes(pane.tty) : this.#tty);
     const drawsSecret = redactor.holds(echoedText(request)) && await this.#mayBeDrawn();
     if (strokes.some(({ bytes }) => !isInterrupt(bytes))) await this.#guardAgainstEnd();
-    if (echoedText(request).trim() !== "") this.parts.addressees.requireWaiting();
+    const { addressees } = this.parts;
+    if (echoedText(request).trim() !== "") {
+      addressees.requireWaiting();
+      addressees.requireSecretPrompt(questions.current);
+    }
     signal.throwIfAborted();
     if (state.phase === "dead") throw notDelivered("E_DEAD", `terminal "${state.name}" is dead`);
     if (Date.now() >= request.startBy) throw notDelivered("E_BUSY", "its deadline had passed");
+    addressees.onInput();
     return { strokes, drawsSecret };
   }
 

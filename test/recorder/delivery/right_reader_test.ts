@@ -135,3 +135,28 @@ for (const told of [["peek", "t"], ["wait", "t", "--done"], ["run", "t", "true"]
     },
   );
 }
+
+test("a late secret doesn't answer the next question of the same command", async (box) => {
+  await openShell(box, "bash");
+  const script = "stty -echo; printf Password:; sh -c 'echo $$ >pid; read x'; stty echo; echo; " +
+    "read -p 'Name: ' y";
+  const ask = async () => {
+    const reply = await box.run(script);
+    assertFields(reply.prompt, { kind: "secret" });
+  };
+  const untilQuestion = (id) => eventually(() => box.stateOf().question?.id === id);
+  const answer = (text) => box.json("send", "t", "--text", text, "--enter");
+
+  await ask();
+  assertFields(await answer("in-time"), { status: "sent" });
+  await untilQuestion(2);
+  assertFields(await answer("Ada"), { status: "sent" });
+  await box.json("wait", "t", "--done");
+
+  await ask();
+  signal(identify(Number(Deno.readTextFileSync(`${box.work}/pid`))), "SIGKILL");
+  await untilQuestion(4);
+  assertError(await answer("hunter2-late"), "E_ENDED", /now asks "Name: ".*not delivered/);
+  assertFields(await answer("Ada"), { status: "sent" });
+  await assertNotStored(box, "hunter2-late");
+});
