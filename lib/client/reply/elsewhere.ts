@@ -57,7 +57,7 @@ async function describe(home: Home, key: string): Promise<Elsewhere | undefined>
   const trouble = troubleIn(state);
   if (!trouble) return undefined;
   const { lastLines } = await import("../read/last_lines.ts");
-  const [line] = lastLines(link, 1);
+  const [line] = lastLines(link, 1, trouble === "failed" ? state.last : undefined);
   return {
     terminal: link.name,
     status: STATUSES[trouble],

@@ -30,6 +30,18 @@ test("a failure in another terminal is told once, and its result is not used up"
   assertFields(await follow(box, told.next[0]), { exit_code: 1, output: "port in use" });
 });
 
+test("a nested command's failure is told with its own last line", async (box) => {
+  await box.open();
+  await box.json("run", "api", "sh", "--create");
+  const command = `${gate("go")}; echo port in use; false`;
+  assertFields(await box.json("run", "api", command, "--nested", "--timeout=1ms"), {
+    status: "running",
+  });
+  box.write("go", "");
+  await box.untilStatus("awaiting-input", "api");
+  assertFields((await box.run("true")).elsewhere[0], { exit_code: 1, last_line: "port in use" });
+});
+
 test("a death and a question for a secret are told too", async (box) => {
   await box.open();
   await unwatched(box, "exit 3", "dead");
