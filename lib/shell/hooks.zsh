@@ -83,8 +83,8 @@ _pm_begin() {
   builtin printf '%s started\n' $1 1<>$_pm_dir/status
   [[ -s $_pm_dir/command ]] || return 1
   _pm_open=1 _pm_ended=
-  # If it is cut short with a status of 0, only _pm_end can tell its code.
-  _pm_set_eol_mark '%(?..line-end;%?)' '%(?..shown)'
+  # If anything but Ctrl-C cuts it short, only _pm_end can tell its code.
+  _pm_set_eol_mark '%(130?.line-end;%?.)' '%(130?.shown.)'
   _pm_collect_jobs
   _pm_mark "caption"$'\a'"$_pm_caption${_pm_osc}start;$1"
 }
@@ -109,13 +109,13 @@ _pm_keep_result() {
   [[ -z $_pm_open ]] || _pm_trace=${1//[^xv]/}
 }
 
-# A command of ours has come to the prompt unfinished. Some errors do that and leave the status 0,
-# for which a script would exit with 1. A `return` does it too.
+# A command of ours has come to the prompt unfinished. An error does that and leaves the last
+# status, where a script would exit with 1. So do Ctrl-C, Ctrl-\ and `return`, whose status stands.
 _pm_note_cut_short() {
   emulate -L zsh
   [[ -n $_pm_open ]] || return 0
   _pm_mark shown
-  [[ $_pm_code != 0 || $_pm_word == (0|return) ]] || _pm_code=1
+  [[ $_pm_code == 13[01] || $_pm_word == ($_pm_code|return) ]] || _pm_code=1
 }
 
 # Ends whatever line the shell was given, ours or a person's.

@@ -74,8 +74,8 @@ export async function compare(trial: Trial): Promise<Difference[]> {
         const reset = `${RESETS[shell]}; set +faC --; unset v x IFS; cd ${quote(work)}`;
         await terminal!.run(reset, { timeout: "20s" });
         const reply = await terminal!.run(script, { timeout: "20s", head: 1000 });
-        // Only dash can't be kept from exiting under `set -e`, and bash not from a bad expansion.
-        const mayDie = shell !== "zsh" && script.includes("set -e");
+        // Under `set -e`, dash can't be kept from exiting, nor the others from a bad expansion.
+        const mayDie = script.includes("set -e") && (shell !== "zsh" || script.includes("UNSET"));
         if (reply.status === "dead") terminal = undefined;
         const hasEnded = reply.status === "done" || reply.status === "dead" && mayDie;
         return { output: reply.output ?? "", code: hasEnded ? reply.exit_code : undefined };

@@ -132,7 +132,7 @@ export class Generator {
       () => `echo one \\\n  two \\\n  three`,
       () => `{ echo one; echo two; } \\\n  | tr o O`,
       () => `cat <<E \\\n; echo after\nbody\nE`,
-      () => `x=$(\n${this.#simple()}\n)\necho "[$x]"`,
+      () => `x=$(\n${this.#simple()}\n)\nprintf '[%s]\\n' "$x"`,
     ];
     return this.shell !== "bash" ? common : [
       ...common,

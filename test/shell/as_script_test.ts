@@ -60,8 +60,9 @@ inShells(["bash", "zsh"], "a test can span lines", async (t) => {
   await t.gives(`[[ a == a\n${"&& a == a\n".repeat(300)}]] && echo yes`, "yes");
 });
 
-inShells(["zsh"], "an error that leaves the status 0 still fails the command", async (t) => {
+inShells(["zsh"], "an error gives 1, whatever the status before it", async (t) => {
   await t.gives("set -- -c; getopts c no-name; echo on", "zsh: not an identifier: no-name", 1);
+  await t.gives("(exit 7); : ${x?}", "zsh: x: parameter not set", 1);
   await t.gives("printf left; return 0; echo on", "left");
   await t.gives("true || return; true && return; echo on", "");
   await t.gives("return 3", "", 3);
