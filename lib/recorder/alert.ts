@@ -6,6 +6,8 @@ import { dirname } from "../vendor/path.js";
 /** Returns what to call with each state before it is published. It raises one alert for each trouble. */
 export function alerter(folder: string): (state: TerminalState) => void {
   const file = alertFile(folder);
+  // Every reply looks there, and to find no folder costs it more than to find an empty one.
+  attempt(() => makeFolder(dirname(file)));
   let raised: string | undefined;
   return (state) => {
     const trouble = troubleIn(state);

@@ -3,7 +3,7 @@ import { alertFile, troubleIn } from "../../protocol/alerts.ts";
 import { lastExitCode } from "../../protocol/state.ts";
 import { attempt, listFolder } from "../../system/files.ts";
 import { clip } from "../../system/text.ts";
-import { dirname } from "../../vendor/path.js";
+import { basename, dirname } from "../../vendor/path.js";
 import type { Home } from "../connect/home.ts";
 import { Link } from "../connect/link.ts";
 import type { Context } from "./context.ts";
@@ -26,17 +26,19 @@ export async function withElsewhere(
   { links, context, isLook }: { links: Link[]; context: Context; isLook?: boolean },
 ): Promise<Draft> {
   const own = links.map(({ folder }) => alertFile(folder));
-  if (!isLook) own.forEach(take);
+  const raised = [...new Set(own.map(dirname))].flatMap((folder) =>
+    (attempt(() => listFolder(folder)) ?? []).sort().map((key) => `${folder}/${key}`)
+  );
+  if (raised.length === 0) return draft;
+  if (!isLook) raised.filter((alert) => own.includes(alert)).forEach(take);
   // A terminal that needs an address is another project's, and `--raw` has nowhere to tell.
   const ours = own.find((_, at) => !links[at]!.name.includes("@"));
   if (!ours || context.given.raw) return draft;
-  const folder = dirname(ours);
-  const keys = (attempt(() => listFolder(folder)) ?? []).sort()
-    .filter((key) => !own.includes(`${folder}/${key}`)).slice(0, MOST_TOLD);
-  if (keys.length === 0) return draft;
+  const others = raised.filter((alert) => dirname(alert) === dirname(ours) && !own.includes(alert));
+  if (others.length === 0) return draft;
   const found = await Promise.all(
-    keys.filter((key) => take(`${folder}/${key}`))
-      .map((key) => describe(context.home, key).catch(() => undefined)),
+    others.slice(0, MOST_TOLD).filter(take)
+      .map((alert) => describe(context.home, basename(alert)).catch(() => undefined)),
   );
   const elsewhere = found.filter((one) => one !== undefined);
   const hints = elsewhere.map(({ terminal }) => callOn(terminal, "wait", { done: true }));
