@@ -89,6 +89,7 @@ async function* acrossAFlood(rig: Rig): AsyncGenerator<Row> {
     const command = `for ((n = 0; n < ${copies}; n++)); do cat log; done; echo THE END`;
     const waiter = new Deno.Command(rig.bin, {
       args: ["run", "flood", command, "--check", ...flags],
+      cwd: rig.dir,
       stdout: "null",
     }).spawn();
     const peak = await peakPrivateMemory(waiter.pid, waiter.status);
@@ -134,7 +135,11 @@ async function* quietWaiters(rig: Rig): AsyncGenerator<Row> {
     if (index % 2) await terminal.run("sleep 999", { timeout: 0 });
   }
   const waiters = names.map((name) =>
-    new Deno.Command(rig.bin, { args: ["wait", name, "--pattern", "never"], stdout: "null" })
+    new Deno.Command(rig.bin, {
+      args: ["wait", name, "--pattern", "never"],
+      cwd: rig.dir,
+      stdout: "null",
+    })
       .spawn()
   );
   await sleep(15_000);
