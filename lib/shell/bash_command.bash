@@ -190,6 +190,8 @@ _pm_reset_parser() {
 _pm_measure() {
   _pm_parse_first :
   _pm_base=$_pm_reached
+  _pm_parse_first $'{\n:\n}'
+  ((_pm_reached > _pm_base)) || { _pm_measure_by_trial && return; }
   for _pm_most in 200 "${#_pm_lines[@]}"; do
     _pm_count=''
     _pm_slice "$_pm_at" "$_pm_most"
@@ -201,4 +203,13 @@ _pm_measure() {
     _pm_count=unclosed
   done
   builtin printf %s "$_pm_count"
+}
+
+# For when LINENO has been unset, as ble.sh does. The cost is quadratic, and so has a bound.
+_pm_measure_by_trial() {
+  for ((_pm_count = 1; _pm_count <= 500 && _pm_at + _pm_count <= ${#_pm_lines[@]}; _pm_count++)); do
+    _pm_slice "$_pm_at" "$_pm_count"
+    [[ ${_pm_text%?} == *\\ ]] || ! _pm_is_whole "${_pm_text%?}" || { builtin printf %s "$_pm_count" && return; }
+  done
+  builtin printf unclosed
 }

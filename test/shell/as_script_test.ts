@@ -55,6 +55,12 @@ inShells(POSIX_SHELLS, "a backslash continues a line, wherever it stands", async
   await t.gives("echo a\\\\\necho b # \\\necho c", "a\\\nb\nc");
 });
 
+inShells(["bash"], "lines are still told apart once LINENO is unset", async (t) => {
+  await t.gives("unset LINENO", "");
+  await t.gives("echo a \\\n b\nif true\nthen cat <<E\nc\nE\nfi\necho d", "a b\nc\nd");
+  await t.gives("for i in 1\ndo : ${x?}; done\necho no", "bash: x: parameter not set", 1);
+});
+
 inShells(["bash", "zsh"], "a test can span lines", async (t) => {
   await t.gives("[[ a == a\n&& b == b\n]] && echo yes\necho on", "yes\non");
   await t.gives(`[[ a == a\n${"&& a == a\n".repeat(300)}]] && echo yes`, "yes");
