@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { assertFields, eventually, freePort, test } from "../../support/sandbox.ts";
+import { assertFields, eventually, freePort, NEEDS_PROC, test } from "../../support/sandbox.ts";
 import { checked, follow, gate } from "../../support/waits.ts";
 
 const SETTLED = ["--settled", "--quiet=100"];
@@ -38,18 +38,21 @@ test("a watcher's cycle is one call, whether it came before the call or after", 
   assertFields(again, { status: "settled", output: "0 errors" });
 });
 
-test("silent work is not settled, in one process or in many short ones", async (box) => {
+async function assertWorkIsNotSettled(box, step) {
   await box.open();
-  for (const step of [":", "sh -c 'i=0; while [ $i -lt 3000 ]; do i=$((i+1)); done'"]) {
-    const work =
-      `echo compiling; until [ -e stop ]; do ${step}; done; rm stop; echo built; sleep 99`;
-    assertFields(await box.run(work, "--replace", ...SETTLED, "--timeout=1s"), {
-      status: "running",
-    });
-    box.write("stop", "");
-    assertFields(await box.json("wait", "t", ...SETTLED), { status: "settled", output: "built" });
-  }
-});
+  const work = `echo compiling; until [ -e stop ]; do ${step}; done; echo built; sleep 99`;
+  assertFields(await box.run(work, ...SETTLED, "--timeout=1s"), { status: "running" });
+  box.write("stop", "");
+  assertFields(await box.json("wait", "t", ...SETTLED), { status: "settled", output: "built" });
+}
+
+test("silent work is not settled", (box) => assertWorkIsNotSettled(box, ":"));
+
+test(
+  "nor is silent work in many short processes",
+  (box) => assertWorkIsNotSettled(box, "sh -c 'i=0; while [ $i -lt 3000 ]; do i=$((i+1)); done'"),
+  NEEDS_PROC,
+);
 
 test("an echo settles nothing, an end is a result, and --quiet needs --settled", async (box) => {
   await box.open();
