@@ -34,6 +34,16 @@ export async function socketsAreDenied(): Promise<boolean> {
   return isDenial(await tryNoSocket());
 }
 
+/** A policy may allow the use of sockets, and deny only the making of one. */
+export async function makingSocketsIsDenied(folder: string): Promise<boolean> {
+  try {
+    Deno.listen({ transport: "unix", path: `${folder}/trial` }).close();
+    return false;
+  } catch (error) {
+    return await isDenial(error);
+  }
+}
+
 export async function requireSockets(): Promise<void> {
   if (await socketsAreDenied()) throw socketsDenied();
 }

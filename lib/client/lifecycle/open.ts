@@ -1,4 +1,4 @@
-import { requireSockets, socketsDenied } from "../connect/confinement.ts";
+import { makingSocketsIsDenied, requireSockets, socketsDenied } from "../connect/confinement.ts";
 import { listSegments } from "../../journal/segment.ts";
 import type { RecorderSpec } from "../../protocol/messages.ts";
 import type { Size } from "../../protocol/state.ts";
@@ -206,8 +206,11 @@ async function linkTo(home: Home, { name, spec, signal }: Opening): Promise<Link
     if (paneLives) return undefined;
     if (stored?.id && stored.id !== spec.follows) throw exists(name);
     const failure = attempt(() => JSON.parse(Deno.readTextFileSync(`${spec.runDir}/failure`)));
+    // tmux 3.2 says nothing, and exits 0, when its server can't make a socket.
+    const isDenied = !failure && await makingSocketsIsDenied(spec.runDir);
     remove(spec.runDir);
     if (!stored) await removeTerminal(home, { name }, signal).catch(() => {});
+    if (isDenied) throw socketsDenied();
     throw new PairmuxError(
       failure?.code ?? "E_INTERNAL",
       failure?.message ?? "the terminal closed before its recorder had started",
