@@ -131,6 +131,8 @@ _pm_step() {
     _pm_leave "$_pm_code"
     return 0
   fi
+  # News of a job that ends meanwhile must reach the recorder, which would go on expecting it.
+  _pm_name_jobs 2>|"$_pm_tty"
   _pm_count=1
   # Measuring costs a fork. A line that parses alone needs none, unless a backslash continues it.
   [[ ${_pm_lines[_pm_at]} != *\\ ]] && _pm_is_whole "${_pm_lines[_pm_at]}" ||

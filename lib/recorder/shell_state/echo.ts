@@ -109,7 +109,7 @@ function splitAtWrapped(lines: readonly string[], text: string | undefined): Spl
   return undefined;
 }
 
-function squeeze(text: string): string {
+export function squeeze(text: string): string {
   return text.replace(/\s+/g, "");
 }
 

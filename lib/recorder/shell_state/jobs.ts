@@ -1,3 +1,5 @@
+import { squeeze } from "./echo.ts";
+
 /** What the kernel can say of the shell's children. */
 export interface JobProbe {
   /** The pid that was given out last. */
@@ -12,10 +14,15 @@ export interface JobProbe {
 /** How shells list a job that has not ended, in lower case. */
 export const IS_LIVE = /^(running|stopped|suspended|continued)/;
 
+/** The first line of a job's text, in bash's listing. */
+const LISTED_TEXT = /^\[\d+\][-+ ]+\d+ .*? {2,}(.*?)(?: &)?(?: {2}\(wd: .*)?$/m;
+
 /** The shell's background jobs, as its marks and the kernel tell of them. */
 export class Jobs {
   /** The last pid of each job whose end the shell has yet to report, by job number. */
   readonly #pids = new Map<number, number>();
+  /** The text of each of those that a listing has had, by that pid. */
+  #texts = new Map<number, string>();
   #named = new Set<number>();
   /** No job that starts from now on has this pid, or one that was given out before it. */
   #floor = 0;
@@ -60,6 +67,11 @@ export class Jobs {
     return pid === undefined || this.probe.isAlive(pid) ? undefined : pid;
   }
 
+  /** Whether a line of news could be about this job, going by the text that it was listed with. */
+  couldBeNewsOf(pid: number, news: string): boolean {
+    return squeeze(news).includes(squeeze(this.#texts.get(pid) ?? ""));
+  }
+
   onEndReported(number: number): void {
     this.#pids.delete(number);
   }
@@ -67,6 +79,8 @@ export class Jobs {
   /** Takes a `jobs` mark, and returns its lines about jobs that have failed. */
   onListing({ latest, listing }: { latest: number; listing: string }): string[] {
     this.#named = new Set([latest]);
+    const unreported = new Set(this.#pids.values());
+    this.#texts = new Map([...this.#texts].filter(([pid]) => unreported.has(pid)));
     return listing.split(/^(?=\[\d+\])/m).flatMap((entry) => {
       const rows = [...entry.matchAll(/^(?:\[\d+\])?[-+ ]+(\d+) +(\S*)/gm)];
       const pids = rows.map(([, pid]) => Number(pid));
@@ -77,6 +91,7 @@ export class Jobs {
         states.some((state) => IS_LIVE.test(state)) || pids.some((pid) => this.probe.isAlive(pid))
       ) {
         this.#pids.set(number, pids.at(-1)!);
+        this.#texts.set(pids.at(-1)!, LISTED_TEXT.exec(entry)?.[1] ?? "");
         return [];
       }
       this.#pids.delete(number);
