@@ -14,6 +14,7 @@ import type { CommandSlot } from "./command_slot.ts";
 import { AFTER_INPUT_MS, type RunRequest } from "./dispatcher.ts";
 import { mayHaveStarted, notDelivered, requireIdle } from "./refusals.ts";
 
+const MOST_CATCH_UP_READS = 20;
 const MOST_TYPINGS = 3;
 /** With its marks this fits one write, so that no job's output can land inside it. */
 const CAPTION_BYTES = 700;
@@ -79,12 +80,19 @@ export class OwnShell {
   async #clearPrompt(request: RunRequest, signal: AbortSignal): Promise<void> {
     const { shell, shaper, pane } = this.parts;
     await this.#reachPrompt(request, signal);
-    const { place, state: { sharesTty } } = shell;
     const isFlowing = (): boolean =>
-      Date.now() - pane.lastOutput < FLOWING_MS && (sharesTty || pane.hasJobs);
-    const mayHoldInput = place.name === "prompt" && place.line !== "clean" ||
+      Date.now() - pane.lastOutput < FLOWING_MS && (shell.state.sharesTty || pane.hasJobs);
+    const mayHoldInput = (): boolean =>
+      shell.place.name === "prompt" && shell.place.line !== "clean" ||
       shaper.pending.trim() !== "" && !isFlowing();
-    if (mayHoldInput) {
+    // tmux may still hold the lines of a job that has gone, which would pass for cancelled typing.
+    for (let reads = 0; reads < MOST_CATCH_UP_READS && mayHoldInput(); reads++) {
+      const { lastOutput } = pane;
+      await pane.barrier.pass();
+      await this.#reachPrompt(request, signal);
+      if (pane.lastOutput === lastOutput) break;
+    }
+    if (mayHoldInput()) {
       await this.#interrupt();
       await this.#reachPrompt(request, signal);
     }

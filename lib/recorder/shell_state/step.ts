@@ -95,6 +95,9 @@ function onInput(next: Transition, input: Input): void {
     }
     case "interrupt":
       next.keepJobsLastLine();
+      // What has settled by now is no part of the line that is being cancelled.
+      next.journal(next.takeHeld());
+      state.sharesTty ||= next.facts.hasJobs;
       return next.moveTo({
         name: "submitted",
         by: "interrupt",

@@ -79,6 +79,14 @@ for (const shell of Object.keys(DIALECTS)) {
     assertEquals([player.state.place.name, player.journal], ["dead", ["last words", "= 137"]]);
   });
 
+  Deno.test(`${shell}: an interrupt takes none of the lines of a job that has gone`, () => {
+    const player = new Player(DIALECTS[shell]);
+    player.print(new TextEncoder().encode("one\r\ntwo\r\n"));
+    player.take({ type: "input", input: { kind: "interrupt" } });
+    player.take({ type: "mark", mark: { kind: "prompt", code: 130 } });
+    assertEquals(player.journal, ["one", "two"]);
+  });
+
   Deno.test(`${shell}: the start mark of an offer that was withdrawn starts nothing`, () => {
     const player = new Player(DIALECTS[shell]);
     player.take({ type: "input", input: { kind: "offer", serial: 1, nested: false } });
