@@ -183,9 +183,11 @@ _pm_parse_first() {
   _pm_reset_parser
 }
 
-# An error inside `[[` leaves bash 5.2 blind to keywords until the next error. This always fails.
+# An error inside `[[` leaves bash 5.2 blind to keywords until the next error. This always fails,
+# which in bash 3 the `eval` alone doesn't.
 _pm_reset_parser() {
   builtin eval ')'
+  return 1
 }
 
 # Prints how many lines the next top-level command has, or nothing if it has a syntax error.

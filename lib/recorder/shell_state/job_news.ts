@@ -145,7 +145,7 @@ export class JobNews {
   #matchEnd(text: string, pid: number): RegExpExecArray | undefined {
     for (const form of this.options.formsOfEnd()) {
       const match = form.exec(text.split(this.options.nonce, 1)[0]!);
-      const named = match?.groups!.pid;
+      const named = match?.groups?.pid;
       const isSameJob = match &&
         (named ? Number(named) === pid : this.options.jobs.couldBeNewsOf(pid, match[0]));
       if (isSameJob) return match;
