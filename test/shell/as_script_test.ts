@@ -58,7 +58,7 @@ inShells(POSIX_SHELLS, "a backslash continues a line, wherever it stands", async
 inShells(["bash"], "lines are still told apart once LINENO is unset", async (t) => {
   await t.gives("unset LINENO", "");
   await t.gives("echo a \\\n b\nif true\nthen cat <<E\nc\nE\nfi\necho d", "a b\nc\nd");
-  await t.gives("for i in 1\ndo : ${x?}; done\necho no", "bash: x: parameter not set", 1);
+  await t.gives("for i in 1\ndo : ${x?missing}; done\necho no", "bash: x: missing", 1);
 });
 
 inShells(["bash", "zsh"], "a test can span lines", async (t) => {
