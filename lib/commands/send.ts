@@ -10,23 +10,27 @@ import { withLink } from "../client/connect/link.ts";
 import { awaitReply } from "../client/wait/await_reply.ts";
 import { deliver, withDelivery } from "../client/wait/deliver.ts";
 import { TerminalWait } from "../client/wait/terminal_wait.ts";
+import type { InputStep } from "../protocol/messages.ts";
+import { MAX_INPUT_BYTES } from "../system/limits.ts";
+import { byteLength } from "../system/text.ts";
 
 export const record = {
   name: "send",
   summary: "Type text and keys into whatever is running",
-  details: "Text goes first, then keys, the mouse and Enter, never mixed with another send. With " +
-    "a condition it also waits, counts only what follows the input, and returns all output " +
+  details: "Text, keys, the mouse and --enter may repeat, and go in the order given, never mixed " +
+    "with another send. With a condition it also waits, counts only what follows the input, and returns all output " +
     "since: --text … --enter --done is one step of a REPL. Never send a secret: hand the prompt " +
     "to a person with wait --human.",
   operands: ["terminal"],
   required: 1,
   flags: ["text", "stdin", "paste", "key", "click", "scroll", "enter", ...WAIT_FLAGS],
+  takesSteps: true,
   defaults: { timeout: "60s" },
   statuses: ["sent", "or a condition's"],
   examples: [
     "send py --text '6 * 7' --enter --done",
     "send web --key C-c --done",
-    "send ed --key Escape --key : --key q --enter",
+    "send ed --text ihello --key Escape --text :wq --enter --done",
   ],
 } satisfies CommandRecord;
 
@@ -36,7 +40,8 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
   const { text, paste, key: keys, click, scroll, enter } = args;
   let delivered = false;
   try {
-    if ((text ?? keys ?? click ?? scroll ?? enter) === undefined) {
+    const steps = stepsOf(args);
+    if ((steps ?? text ?? keys ?? click ?? scroll ?? enter) === undefined) {
       throw usageError(
         record,
         "nothing to send: give --text, --stdin, --key, --click, --scroll or --enter",
@@ -47,8 +52,8 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
       wait.whileArmed(async () => {
         await wait.external?.sampleBefore(context.signal);
         const watchesText = args.pattern ? true : args.settled;
-        const input = { text, paste, keys, click, scroll, enter, watched: watchesText };
-        const position = await deliver(link, ["send", input], wait);
+        const input = { steps, text, paste, keys, click, scroll, enter, watched: watchesText };
+        const position = await deliver(link, [steps ? "sendSteps" : "send", input], wait);
         delivered = true;
         const { command: watched, batch } = position;
         const start = cursorAt(link.state, { ...position, command: watched ?? 0 });
@@ -71,4 +76,15 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
   } catch (error) {
     throw withDelivery(error, delivered, context.signal);
   }
+}
+
+function stepsOf({ input, text, key, click, scroll }: Args): InputStep[] | undefined {
+  if (!input) return undefined;
+  if ((text ?? key ?? click ?? scroll) !== undefined) {
+    throw usageError(record, "with input, give text, keys and the mouse as its steps");
+  }
+  if (input.reduce((bytes, { text = "" }) => bytes + byteLength(text), 0) > MAX_INPUT_BYTES) {
+    throw usageError(record, "the texts are over the limit of 16 MiB in all");
+  }
+  return input.map(({ key, ...step }) => ({ ...step, keys: key }));
 }

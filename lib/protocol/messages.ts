@@ -5,14 +5,20 @@ import type { Origin, ReadyBefore, Size, TerminalState } from "./state.ts";
 
 export const PROTOCOL = 1;
 
-export interface Input {
+/** What is typed, in the order of these fields. */
+export interface InputStep {
   text?: string;
-  paste?: boolean;
   keys?: string[];
   click?: [column: number, row: number];
   /** Wheel steps: down if positive. */
   scroll?: number;
   enter?: boolean;
+}
+
+export interface Input extends InputStep {
+  /** These come before its own fields. */
+  steps?: InputStep[];
+  paste?: boolean;
   /**
    * A pattern is waiting, and must not match the echo. The recorder then runs `stty` to learn
    * whether there will be one.
@@ -63,6 +69,8 @@ export interface Operations {
   state: [Record<never, never>, null];
   run: [Delivery & { command: string; nested?: boolean; held?: ReadyBefore }, number];
   send: [Delivery & Input, InputPosition];
+  /** A `send` with `steps`. An older recorder refuses this, where it would have left them out. */
+  sendSteps: [Delivery & Input, InputPosition];
   screen: [{ ansi?: boolean }, string];
   resize: [Size, null];
   note: [{ text: string }, null];

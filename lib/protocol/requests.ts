@@ -15,16 +15,21 @@ const shown: Test = (value) => {
 };
 
 const DELIVERY = { token: text, startBy: number };
+const STEP = {
+  text: optional(text),
+  keys: optional(listOf(text)),
+  click: optional(listOf(number)),
+  scroll: optional(number),
+};
+const step: Test = (value) =>
+  Object(value) === value &&
+  Object.entries(STEP).every(([name, test]) => test(Object(value)[name]));
+const SEND = { ...DELIVERY, ...STEP, steps: optional(listOf(step)) };
 
 const FIELDS: Partial<Record<Operation, Record<string, Test>>> = {
   run: { ...DELIVERY, command: text },
-  send: {
-    ...DELIVERY,
-    text: optional(text),
-    keys: optional(listOf(text)),
-    click: optional(listOf(number)),
-    scroll: optional(number),
-  },
+  send: SEND,
+  sendSteps: SEND,
   resize: { columns: number, rows: number },
   note: { text },
   end: { daemons: optional((value) => typeof value === "boolean") },

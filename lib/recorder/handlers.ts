@@ -50,6 +50,7 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
     run: (request, signal) =>
       pane.cwdFound?.then(() => dispatcher.run(request, signal)) ?? dispatcher.run(request, signal),
     send: (request, signal) => sender.send(request, signal),
+    sendSteps: (request, signal) => sender.send(request, signal),
     unstored: () => ({ secrets: spec.secrets, envSums: spec.envSums }),
     end: ({ daemons }, callerLeft) => endTerminal({ ...spec, state }, { daemons, callerLeft }),
 

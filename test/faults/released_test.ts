@@ -56,6 +56,9 @@ test("the released version's terminals, live and dead, carry on in their project
     "E_BAD_ARGS",
     /older/,
   );
+  const typed = await a.json("send", "live", "--text=echo $V", "--key=2", "--enter", "--done");
+  assertFields(typed, { status: "done", exit_code: 0 });
+  assertError(await a.json("send", "live", "--key=e", "--text=xit", "--enter"), "E_STATE", /again/);
   assertFields(await a.json("run", "live", `${box.bin} report hi`), { notes: ["hi"] });
   await a.json("run", "live", '"${PAIRMUX_TMUX:-tmux}" wait-for -S c');
   assertFields(await a.json("wait", "--channel=c"), { status: "signalled" });

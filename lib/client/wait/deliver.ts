@@ -14,10 +14,11 @@ const WITHDRAWAL_MS = 400;
 /** A wait with no deadline still needs one that JSON can carry. */
 const YEAR_MS = 365 * 24 * 3600 * 1000;
 
-type Input<Name extends "run" | "send"> = Omit<Operations[Name][0], keyof Delivery>;
+type Typing = "run" | "send" | "sendSteps";
+type Input<Name extends Typing> = Omit<Operations[Name][0], keyof Delivery>;
 
 /** Has the recorder type something, at most once. An error says whether it did. */
-export async function deliver<Name extends "run" | "send">(
+export async function deliver<Name extends Typing>(
   link: Link,
   [operation, input]: [Name, Input<Name>],
   wait: Wait,

@@ -65,6 +65,15 @@ function isWord(text: string, word: string): boolean {
   return text.trim().toLowerCase() === word;
 }
 
+/** One item of `input`. */
+export interface Step {
+  text?: string;
+  key?: string[];
+  click?: [column: number, row: number];
+  scroll?: number;
+  enter?: boolean;
+}
+
 const PARSERS = {
   switch: (text: string): boolean => {
     const word = text.toLowerCase();
@@ -81,6 +90,10 @@ const PARSERS = {
   names: (text: string): string[] => [...new Set(text.replace(/,\s*$/, "").split(",").map(name))],
   channel,
   key: (text: string): string => (keyBytes(text), text),
+  /** A step is an object, which `resolveArgs` takes apart. No text is one. */
+  step: (): Step => {
+    throw new Error('write a list of steps, such as [{"key":"Escape"},{"text":":wq"}]');
+  },
   count: (text: string): number => parseWhole(text, 0),
   positive: (text: string): number => parseWhole(text, 1),
   steps: (text: string): number => parseWhole(text, -1000, 1000),

@@ -115,18 +115,19 @@ export const FLAGS = {
   cast: { kind: "switch", help: "Print the asciicast of a --record terminal" },
 
   // Input.
-  text: { kind: "input", value: "TEXT", help: "Text to type" },
+  text: { kind: "input", value: "TEXT", help: "Text to type; it may repeat" },
   stdin: { kind: "switch", help: "Type what comes on standard input" },
   paste: { kind: "switch", help: "Send the text as a paste" },
   key: {
     kind: "key",
     value: "KEY",
-    help: "A key, after the text: Enter, C-c, Up, F5…",
+    help: "A key: Enter, C-c, Up, F5…",
     repeats: true,
   },
   click: { kind: "cell", value: "COL,ROW", help: "Click there, counting from 1" },
   scroll: { kind: "steps", value: "STEPS", help: "Turn the wheel down, or up if negative" },
-  enter: { kind: "switch", help: "Press Enter last" },
+  enter: { kind: "switch", help: "Press Enter" },
+  input: { kind: "step", help: 'In order: [{"key":"Escape"},{"text":":wq"}]', repeats: true },
 
   // The rest.
   everywhere: { kind: "switch", help: "In every project, not just this one" },
@@ -157,6 +158,8 @@ export type FlagValue<Name extends FlagName> = (typeof FLAGS)[Name] extends { re
 export type Given = Partial<Record<FlagName, unknown>>;
 
 export const GLOBAL_FLAGS = ["json", "socket", "help"] satisfies FlagName[];
+/** A step of `input` has one of these. Given side by side, they go in this order. */
+export const STEP_FLAGS = ["text", "key", "click", "scroll"] satisfies FlagName[];
 export const OPEN_FLAGS = [
   ...["cwd", "shell", "env", "noRc", "size", "maxJournal", "redact", "record"] as const,
 ] satisfies FlagName[];

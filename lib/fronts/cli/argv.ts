@@ -18,6 +18,7 @@ import {
   spell,
 } from "../../commands/flags/table.ts";
 import { quote, quoteIfNeeded } from "../../shell/quote.ts";
+import { takeSteps } from "./input_order.ts";
 
 export interface Words {
   operands: string[];
@@ -74,8 +75,9 @@ export const cliName: Naming = (name, { operands, flags }) =>
     : `--${spell(name)}`;
 
 /** Gives each word to its flag or operand. The global flags are the caller's to read. */
-export function assign(record: CommandRecord, { operands, flags }: Words): Given {
-  const given: Given = {};
+export function assign(record: CommandRecord, words: Words): Given {
+  const { operands } = words;
+  const { flags, given } = record.takesSteps ? takeSteps(words) : { ...words, given: {} as Given };
   for (const { typed, name: spelled, value } of flags) {
     const name =
       (spelled === "cmd" && record.flags.includes("program") ? "program" : spelled) as FlagName;
@@ -97,7 +99,7 @@ export function assign(record: CommandRecord, { operands, flags }: Words): Given
   }
   const last = record.operands.at(-1);
   const extra = operands.slice(record.operands.length);
-  if (extra.length > 0 && last !== "terminals") throw tooManyWords(record, { operands, flags });
+  if (extra.length > 0 && last !== "terminals") throw tooManyWords(record, words);
   record.operands.slice(0, operands.length).forEach((name, index) => {
     if (name in given) throw usageError(record, `${cliName(name, record)} is given twice`);
     given[name] = name === "terminals" ? operands.slice(index) : operands[index];

@@ -90,10 +90,15 @@ async function pickCommand(
 /** Reads standard input where the command line asks for it. */
 async function withInput(record: CommandRecord, given: Given): Promise<Given> {
   if (given.command === "-") return { ...given, command: await readInput() };
-  if (!given.stdin) return given;
-  if (given.text !== undefined) throw usageError(record, "give --text or --stdin, not both");
-  // A CR and an LF would each press Enter.
-  return { ...given, text: (await readInput()).replaceAll("\r\n", "\n") };
+  const readers = [given, ...given.input as Given[] ?? []].filter(({ stdin }) => stdin);
+  if (readers.length > 1) throw usageError(record, "--stdin can be given only once");
+  for (const reader of readers) {
+    if (reader.text !== undefined) throw usageError(record, "write --stdin with no value");
+    // A CR and an LF would each press Enter.
+    reader.text = (await readInput()).replaceAll("\r\n", "\n");
+    delete reader.stdin;
+  }
+  return given;
 }
 
 function checkedCode({ status, exit_code, results }: Draft): number {

@@ -2,7 +2,7 @@
  * The command line's flags in camel case, typed from each command's record. docs/reference.md says
  * what each does. An option is written out here only for its comment, or if its type differs.
  */
-import type { OPEN_FLAGS } from "../../commands/flags/table.ts";
+import type { OPEN_FLAGS, STEP_FLAGS } from "../../commands/flags/table.ts";
 import type { record as log } from "../../commands/log.ts";
 import type { record as open } from "../../commands/new.ts";
 import type { record as peek } from "../../commands/peek.ts";
@@ -46,7 +46,13 @@ export interface Conditions extends OptionsOf<typeof wait, "since" | "cmd" | "al
 
 export interface RunOptions extends OptionsOf<typeof run, SetupFlag | "create">, Cancellable {}
 
-export interface SendOptions extends OptionsOf<typeof send>, Cancellable {}
+/** One of `text`, `key`, `click` and `scroll`, and then Enter if `enter` is set. */
+export type InputStep = Options<(typeof STEP_FLAGS)[number] | "enter">;
+
+export interface SendOptions extends OptionsOf<typeof send>, Cancellable {
+  /** Steps to type in this order, in place of `text`, `key`, `click` and `scroll`. */
+  input?: InputStep[];
+}
 
 export interface WaitOptions extends OptionsOf<typeof wait, "all">, Cancellable {
   /** A reply's `cursor`, `"cmd"` or `"start"`. */

@@ -1,6 +1,11 @@
 /** Between a tool's arguments and a record's flags, in both directions. */
 import { commandLine } from "../../commands/flags/command_line.ts";
-import { type CommandRecord, unknownFlag, usageError } from "../../commands/flags/record.ts";
+import {
+  type CommandRecord,
+  flagsOf,
+  unknownFlag,
+  usageError,
+} from "../../commands/flags/record.ts";
 import { type Flag, type FlagName, FLAGS, type Given, spell } from "../../commands/flags/table.ts";
 import type { Call } from "../../system/errors.ts";
 import { toolName, TOOLS } from "./tools.ts";
@@ -21,10 +26,6 @@ const CLIENTS_OWN = ["wait_for_previous"];
 
 export function argumentName(flag: string): string {
   return flag === "terminals" ? "terminal" : spell(flag, "_");
-}
-
-export function flagsOf({ operands, flags }: CommandRecord): FlagName[] {
-  return [...new Set([...operands, ...flags])];
 }
 
 /** Gives each argument to its flag. The values are `resolveArgs`'s to check. */

@@ -1,12 +1,13 @@
 /** The answer to `tools/list`. An agent pays for it in every conversation, so it is under 8 kB. */
 import type { Tool as Listed } from "@modelcontextprotocol/server";
 import type { Kind } from "../../commands/flags/kinds.ts";
+import { flagsOf } from "../../commands/flags/record.ts";
 import { type Flag, type FlagName, FLAGS } from "../../commands/flags/table.ts";
-import { argumentName, flagsOf, inToolTerms } from "./arguments.ts";
+import { argumentName, inToolTerms } from "./arguments.ts";
 import { type Tool, TOOLS } from "./tools.ts";
 
 type Property = NonNullable<Listed["inputSchema"]["properties"]>[string];
-type Form = { type: string };
+type Form = { type: string; items?: Property };
 
 const STRING = { type: "string" };
 const INTEGER = { type: "integer" };
@@ -26,6 +27,7 @@ const FORMS: Partial<Record<Kind, Form[]>> = {
   commandId: [INTEGER, STRING],
   address: [INTEGER, STRING],
   names: [STRING, STRINGS],
+  step: [{ type: "array", items: { type: "object", properties: { text: STRING, key: STRING } } }],
 };
 
 /** These stand-ins for a value say something that the flag's help doesn't. */
@@ -56,7 +58,7 @@ function property(name: FlagName, { record, explained }: Tool): Property {
   const { kind, repeats, help, value }: Flag = FLAGS[name];
   const forms = [
     ...FORMS[kind] ?? [STRING],
-    ...repeats ? [STRINGS] : [],
+    ...repeats && kind !== "step" ? [STRINGS] : [],
     ...name === "env" ? [{ type: "object" }] : [],
   ];
   const meaning = inToolTerms(record.meanings?.[name] ?? help);

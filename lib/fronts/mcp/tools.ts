@@ -60,19 +60,19 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
     annotations: EXECUTES,
     advice: "cd and export last. Takes wait's conditions, such as port for a server.",
     explained: ["create", "replace", "nested", "timeout"],
-    unlisted: [...RARE_WITH_INPUT, "maxJournal", "record"],
+    unlisted: [...RARE_WITH_INPUT, "maxJournal", "record", "redact", "noRc"],
   }),
   // A probe is any command, and a wait uses up the notes and signals that it reports.
   tool(wait, {
     annotations: EXECUTES,
     advice: "Use it in place of sleeping.",
-    explained: ["since", "idle", "done", "pattern", "probe", "human"],
+    explained: ["since", "done", "pattern", "probe", "human"],
   }),
-  tool(peek, { annotations: READS, explained: ["screen"] }),
+  tool(peek, { annotations: READS }),
   tool(send, {
     annotations: EXECUTES,
     advice: "Takes wait's conditions. Never send a secret.",
-    explained: ["key"],
+    explained: ["key", "input"],
     unlisted: [...RARE_WITH_INPUT, "port", "file", "probe", "http"],
   }),
   tool(log, {

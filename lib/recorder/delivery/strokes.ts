@@ -1,4 +1,4 @@
-import type { Input } from "../../protocol/messages.ts";
+import type { Input, InputStep } from "../../protocol/messages.ts";
 import type { Size } from "../../protocol/state.ts";
 import { badArgs } from "../../system/errors.ts";
 import { encode } from "../../system/text.ts";
@@ -28,6 +28,14 @@ const WHEEL_DOWN = 65;
 
 /** Turns input into what a terminal in these modes would send. Throws before anything is typed. */
 export function strokesFor(input: Input, screen: InputModes & Size): Stroke[] {
+  return stepsOf(input).flatMap((step) => strokesOfStep({ ...step, paste: input.paste }, screen));
+}
+
+function stepsOf(input: Input): InputStep[] {
+  return [...input.steps ?? [], input];
+}
+
+function strokesOfStep(input: Input, screen: InputModes & Size): Stroke[] {
   const strokes: Stroke[] = [];
   const add = (text: string, pauseMs: number): number =>
     strokes.push({ bytes: encode(text), pauseMs });
@@ -49,9 +57,11 @@ export function strokesFor(input: Input, screen: InputModes & Size): Stroke[] {
 }
 
 /** The part of some input that a terminal would show if it echoed it. */
-export function echoedText({ text = "", keys = [] }: Input): string {
-  const typed = keys.map((key) => keyBytes(key)).filter((bytes) => /^(\r|\P{Cc})$/u.test(bytes));
-  return text + typed.join("");
+export function echoedText(input: Input): string {
+  return stepsOf(input).map(({ text = "", keys = [], enter }) => {
+    const typed = keys.map((key) => keyBytes(key)).filter((bytes) => /^(\r|\P{Cc})$/u.test(bytes));
+    return text + typed.join("") + (enter ? "\r" : "");
+  }).join("").replace(/\r+$/, "");
 }
 
 /** An end marker inside the text would let the rest run as key presses. */

@@ -26,7 +26,7 @@ const BAD_USAGE = [
   [["peek", "t", "--since", "junk"], "bad --since"],
   [["peek", "t", "--max-bytes", "lots"], "such as 4096"],
   [["send", "t", "hello"], "text goes in --text"],
-  [["send", "t", "--text", "a", "--text", "b"], "only once"],
+  [["send", "t", "--stdin", "--stdin"], "only once"],
   [["wait", "--done"], "needs a terminal"],
   [["kill"], "names or --all"],
   [["--socket", "a/b", "ls"], "bad socket name"],

@@ -25,7 +25,9 @@ test("a terminal runs, sends, waits, peeks and takes notes", async (box) => {
   assertFields(done, { schema: "pairmux.v1", ok: true, exit_code: 3, output: box.home });
   assertFields(await terminal.run("read -p 'name? ' n; echo hi $n"), { status: "awaiting-input" });
   assertFields(await terminal.peek(), { status: "awaiting-input" });
-  const { cursor } = await terminal.send({ text: "you", enter: true });
+  const { cursor } = await terminal.send({
+    input: [{ key: "y" }, { text: "ou", enter: true }],
+  });
   assertFields(await terminal.wait({ pattern: ["x", "^hi"], since: cursor }), { output: "hi you" });
   assertFields(await terminal.wait({ idle: 10 }), { status: "idle", exit_code: 0 });
   await terminal.resize("90x30");

@@ -160,3 +160,24 @@ test("the text form has each fact that a next step needs", async (box) => {
   await mcp.call("kill", { terminal });
   assertMatch(await text("prune", { dry_run: true }), /"dry_run":true/);
 });
+
+test("the steps of input are typed in order, and a bad one types nothing", async (box) => {
+  await using mcp = await connect(box);
+  const terminal = "t";
+  await mcp.call("run", { terminal, command: "read -p '> ' x; echo got $x", create: true });
+  for (
+    const [input, message] of [
+      [{ input: [{ text: "x" }, { key: "Entr" }] }, /bad key "Entr"/],
+      [{ input: [{ key: "Tab", text: "x" }] }, /each step has one of/],
+      [{ input: [{ txet: "x" }] }, /each step has one of/],
+      [{ input: [null] }, /each step has one of/],
+      [{ input: ["x"] }, /list of steps/],
+      [{ input: [] }, /nothing to send/],
+      [{ input: [{ text: "x" }], text: "x" }, /as its steps/],
+      [{ text: ["x", "x"] }, /go in input/],
+    ]
+  ) assertMatch((await mcp.call("send", { terminal, ...input })).error.message, message);
+  const input = [{ text: "ab" }, { key: "BSpace" }, { text: "c" }];
+  const reply = await mcp.call("send", { terminal, input, enter: true, done: true });
+  assertMatch(reply.output, /^got ac$/m);
+});

@@ -29,13 +29,19 @@ function assertRefused(reply, reason) {
   assertMatch(reply.error.message, /not delivered/);
 }
 
-test("text is typed exactly, then keys, then Enter", async (box) => {
+test("text is typed exactly, and all input in the order given", async (box) => {
   for (const text of ["select 1;", "-x", "Enter", "#{pane_id} $(x) \\ é 漢 😀\t"]) {
     await assertTyped(box, ["--text", text], { expected: text });
   }
   await assertTyped(box, ["--enter", "--key", "tab", "--text", "a", "--key", "ctrl+c"], {
-    expected: "a\t\x03\r",
+    expected: "\ta\x03\r",
   });
+  const mixed = ["--text=a", "--enter", "--key=Up", "--text=b", "--text=b", "--enter", "--enter"];
+  await assertTyped(box, mixed, { expected: "a\r\x1b[Abb\r\r" });
+  await capture(box, 4);
+  await send(box, "--key=Tab", "--stdin", "--text=c", "--done", { input: "ab" });
+  assertEquals(received(box), "\tabc");
+  assertRefused(await send(box, "--text=a", "--key=Entr", "--text=b"), /bad --key "Entr"/);
 });
 
 test("arrows and pastes follow the modes that the program asked for", async (box) => {
