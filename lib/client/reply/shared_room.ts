@@ -24,6 +24,10 @@ export function inSharedRoom(draft: Draft): Draft | Promise<Draft> {
   return draft;
 }
 
-function textBytes({ output = "", before = "", cause = [] }: Draft): number {
+export function hasNotes({ notes, results }: Draft): boolean {
+  return !!notes?.length || !!results?.some(hasNotes);
+}
+
+export function textBytes({ output = "", before = "", cause = [] }: Draft): number {
   return cause.reduce((sum, { text }) => sum + byteLength(text), byteLength(output + before));
 }

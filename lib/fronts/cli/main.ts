@@ -8,6 +8,7 @@ import {
 import type { Given } from "../../commands/flags/table.ts";
 import { commandLine } from "../../commands/flags/command_line.ts";
 import { type Draft, errorDraft, type SpellCall } from "../../client/reply/reply.ts";
+import { hasNotes } from "../../client/reply/shared_room.ts";
 import { asPairmuxError } from "../../system/errors.ts";
 import { Home } from "../../client/connect/home.ts";
 import { NAME } from "../../client/connect/terminal_key.ts";
@@ -56,8 +57,12 @@ export async function main(argv: string[]): Promise<number> {
       ? new (await import("./progress.ts")).Progress()
       : undefined;
     context.onWaiting = progress && ((link) => progress.follow(link));
-    const draft = await command.operate(args, context).finally(() => progress?.end());
+    let draft = await command.operate(args, context).finally(() => progress?.end());
     const code = willExit(args.check ? checkedCode(draft) : draft.error ? EXIT.error : 0);
+    if (hasNotes(draft) && !args.raw) {
+      const { withRoomForNotes } = await import("../../client/reply/room_for_notes.ts");
+      draft = await withRoomForNotes(draft, { ...args, home: context.home, spellCall });
+    }
     await show(draft, args);
     return code;
   } catch (thrown) {

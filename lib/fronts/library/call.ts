@@ -3,7 +3,14 @@ import { resolveArgs } from "../../commands/flags/record.ts";
 import type { Kind } from "../../commands/flags/kinds.ts";
 import { FLAGS, type Given } from "../../commands/flags/table.ts";
 import { commandLine } from "../../commands/flags/command_line.ts";
-import { collect, type Draft, present, type Reply } from "../../client/reply/reply.ts";
+import {
+  collect,
+  type Draft,
+  present,
+  type Reply,
+  type SpellCall,
+} from "../../client/reply/reply.ts";
+import { hasNotes } from "../../client/reply/shared_room.ts";
 import { asPairmuxError } from "../../system/errors.ts";
 import { DEFAULT_SOCKET, Home, type HomeOptions } from "../../client/connect/home.ts";
 import type { Cancellable, Duration } from "./options.ts";
@@ -41,18 +48,22 @@ export async function start(
     signal?.throwIfAborted();
     const args = resolveArgs(record, given, (name) => name);
     home ??= new Home({ stateDir, socket, project });
-    return await operate(args, { home, signal, given, complete });
+    const draft = await operate(args, { home, signal, given, complete });
+    if (!hasNotes(draft)) return draft;
+    const { withRoomForNotes } = await import("../../client/reply/room_for_notes.ts");
+    return await withRoomForNotes(draft, { ...args, home, spellCall: spellingFor({ socket }) });
   } catch (error) {
     signal?.throwIfAborted();
     throw asPairmuxError(error);
   }
 }
 
-export function replyOf(draft: Draft, { socket }: HomeOptions): Reply {
-  return present(
-    draft,
-    (hint) => commandLine(hint, socket === DEFAULT_SOCKET ? undefined : socket),
-  );
+function spellingFor({ socket }: HomeOptions): SpellCall {
+  return (hint) => commandLine(hint, socket === DEFAULT_SOCKET ? undefined : socket);
+}
+
+export function replyOf(draft: Draft, options: HomeOptions): Reply {
+  return present(draft, spellingFor(options));
 }
 
 /** @param home Given by a caller that needs to know afterwards which terminal a name meant. */

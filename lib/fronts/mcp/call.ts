@@ -1,15 +1,16 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { resolveArgs } from "../../commands/flags/record.ts";
 import { collect, type Draft, errorDraft, present, type Reply } from "../../client/reply/reply.ts";
+import { withoutOverflow } from "../../client/reply/overflow.ts";
+import { fits, readLess } from "../../client/reply/room.ts";
 import { recut } from "../../client/reply/shared_room.ts";
+import { textOf } from "../../client/reply/text_form.ts";
 import { asPairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
 import type { Home } from "../../client/connect/home.ts";
 import { argumentName, givenFrom, inToolTerms, toolCall } from "./arguments.ts";
-import { asksForMore, fits, outputBytes, readLess, withBoundedList } from "./bounds.ts";
-import { withoutOverflow } from "./overflow.ts";
+import { asksForMore, outputBytes, RESULT_ROOM, withBoundedList } from "./bounds.ts";
 import { type ReportProgress, startProgress } from "./progress.ts";
-import { textOf } from "./text_form.ts";
 import type { Tool } from "./tools.ts";
 
 export interface CallOptions {
@@ -23,7 +24,7 @@ export interface CallOptions {
 /** Never rejects: every failure is a result that the model can read and act on. */
 export async function callTool(tool: Tool, options: CallOptions): Promise<CallToolResult> {
   const reply = await replyOf(tool, options).catch((thrown) =>
-    withoutOverflow(failure(thrown), attempt(options.findHome))
+    withoutOverflow(failure(thrown), RESULT_ROOM, attempt(options.findHome))
   );
   return {
     content: [{ type: "text", text: textOf(reply) }],
@@ -50,16 +51,16 @@ async function replyOf(
     const bytes = record.flags.includes("maxBytes") ? outputBytes(args) : undefined;
     const draft = await draftWithin(bytes);
     const reply = present(draft, toolCall);
-    if (asksForMore(args) || fits(reply)) return reply;
+    if (asksForMore(args) || fits(reply, RESULT_ROOM)) return reply;
     // A read is made again, because cutting a page would leave a gap before the next.
     const again = annotations.readOnlyHint ? draftWithin : (less: number) => recut(draft, less);
     const toldOnce = draft.elsewhere && { elsewhere: draft.elsewhere, next: draft.next };
-    // The call has had its effect, so a failure to read less must not cost it its reply.
     const smaller = bytes === undefined ? undefined : await readLess(
       async (less) => present({ ...await again(less), ...toldOnce }, toolCall),
-      { reply, bytes },
-    ).catch(() => undefined);
-    return smaller ?? withoutOverflow(record.name === "ls" ? withBoundedList(reply) : reply, home);
+      { reply, bytes, room: RESULT_ROOM },
+    );
+    return smaller ??
+      withoutOverflow(record.name === "ls" ? withBoundedList(reply) : reply, RESULT_ROOM, home);
   } finally {
     endProgress?.();
   }

@@ -1,6 +1,6 @@
 /** A result as text. Some clients show a model only this, so it says all that the JSON does. */
-import { footer, statusLine, tables } from "../../client/reply/prose.ts";
-import type { Reply } from "../../client/reply/reply.ts";
+import { footer, statusLine, tables } from "./prose.ts";
+import type { Reply } from "./reply.ts";
 import { escapeControls } from "../../system/text.ts";
 
 export type Result = Omit<Reply, "schema" | "ok">;

@@ -2,15 +2,14 @@
  * Cuts a result that less output can't make fit, as with long notes or many terminals. No journal
  * holds those, so the whole result is saved in a file.
  */
-import type { Home } from "../../client/connect/home.ts";
-import type { Reply } from "../../client/reply/reply.ts";
-import { LEAST_OUTPUT_BYTES } from "../../client/reply/shared_room.ts";
+import type { Home } from "../connect/home.ts";
+import type { Reply } from "./reply.ts";
+import { LEAST_OUTPUT_BYTES } from "./shared_room.ts";
 import { quoteIfNeeded } from "../../shell/quote.ts";
 import { attempt, listFolder, makeFolder, remove, writePrivate } from "../../system/files.ts";
-import { DEFAULT_INLINE_BYTES } from "../../system/limits.ts";
 import { byteLength, characterBoundary, decode, encode, fingerprint } from "../../system/text.ts";
 import { dirname } from "../../vendor/path.js";
-import { fits, largestFitting } from "./bounds.ts";
+import { fits, largestFitting, type Room } from "./room.ts";
 import { textOf } from "./text_form.ts";
 
 const KEPT_MS = 7 * 86_400_000;
@@ -20,20 +19,20 @@ const ELISION = "\n…\n";
 const NEVER_CUT = ["next", "get_full", "hint", "for_human", "cursor", "cwd", "project", "address"];
 const LISTS = ["results", "terminals", "commands", "notes", "survivors", "lost"] as const;
 
-export function withoutOverflow(reply: Reply, home: Home | undefined): Reply {
-  if (fits(reply)) return reply;
-  return (home && withRestInFile(reply, home)) ?? reply;
+export function withoutOverflow(reply: Reply, room: Room, home: Home | undefined): Reply {
+  if (fits(reply, room)) return reply;
+  return (home && withRestInFile(reply, room, home)) ?? reply;
 }
 
 /** Shortens the longest texts, and if that is not enough, the lists too. */
-function withRestInFile(reply: Reply, home: Home): Reply | undefined {
+function withRestInFile(reply: Reply, room: Room, home: Home): Reply | undefined {
   const whole = `${textOf(reply)}\n`;
   const file = `${home.folder}/replies/${fingerprint(whole).toString(36)}.txt`;
   const marked = { ...reply, truncated: { get_full: `cat ${quoteIfNeeded(file)}` } };
   const shortened = (bytes: number): Reply => withTextsOf(marked, bytes) as Reply;
   const shortest = shortened(LEAST_OUTPUT_BYTES);
-  const cut = largestFitting(shortened, [LEAST_OUTPUT_BYTES, DEFAULT_INLINE_BYTES]) ??
-    largestFitting((count) => withListsOf(shortest, count), [1, DEFAULT_INLINE_BYTES]);
+  const cut = largestFitting(shortened, [LEAST_OUTPUT_BYTES, room.bytes], room) ??
+    largestFitting((count) => withListsOf(shortest, count), [1, room.bytes], room);
   return cut && attempt(() => (save(file, whole), cut));
 }
 
