@@ -7,13 +7,13 @@ import { type Draft, errorDraft } from "../client/reply/reply.ts";
 import { callOn, summaryOf } from "../client/reply/status.ts";
 import { survivorParts } from "../client/reply/survivors.ts";
 import { messageOf, PairmuxError } from "../system/errors.ts";
-import { attempt, listFolder, remove, writePrivate } from "../system/files.ts";
+import { attempt, writePrivate } from "../system/files.ts";
 import { isAlive } from "../system/processes.ts";
 import type { Home } from "../client/connect/home.ts";
 import { withLink } from "../client/connect/link.ts";
 import { observeAll } from "../client/connect/observe.ts";
-import { emptyTrash, removeTerminal } from "../client/lifecycle/remove.ts";
-import { type Skipped, skippedText, storedStates } from "../client/connect/stored_state.ts";
+import { emptyTrash, removeAbandoned, removeTerminal } from "../client/lifecycle/remove.ts";
+import { type Skipped, skippedText } from "../client/connect/stored_state.ts";
 
 export const record = {
   name: "prune",
@@ -30,8 +30,6 @@ export const record = {
 
 type Args = ArgsOf<typeof record>;
 
-/** A run dir that no terminal owns after this long was left by a `new` that was killed. */
-const ABANDONED_AFTER_MS = 60_000;
 const KEPT = "it has left processes running; end them first, or leave them with --force";
 
 export async function operate(args: Args, { home, signal }: Context): Promise<Draft> {
@@ -70,7 +68,7 @@ export async function operate(args: Args, { home, signal }: Context): Promise<Dr
   }
   if (!dryRun) {
     emptyTrash(home);
-    if (!terminal) removeAbandoned(home, storedStates(home));
+    if (!terminal) removeAbandoned(home);
     attempt(() => writePrivate(home.changeFile, ""));
   }
   const data = dryRun && { dry_run: true };
@@ -90,12 +88,4 @@ function requirePrunable(home: Home, state: TerminalState): void {
   }
   // Called for its error: a journal of a newer format must not be deleted.
   listSegments(`${home.terminalFolder(name)}/journal`);
-}
-
-function removeAbandoned(home: Home, known: TerminalState[]): void {
-  for (const id of listFolder(home.runDir)) {
-    const launch = attempt(() => Deno.statSync(`${home.runDir}/${id}/launch`));
-    const abandoned = launch && Date.now() - launch.mtime!.getTime() > ABANDONED_AFTER_MS;
-    if (abandoned && !known.some((state) => state.id === id)) remove(`${home.runDir}/${id}`);
-  }
 }

@@ -20,7 +20,7 @@ import { Link } from "../connect/link.ts";
 import { withNameLock } from "./name_lock.ts";
 import type { Claim } from "../connect/names.ts";
 import { type Identity, identityOf } from "./origin.ts";
-import { removeRunDir, removeTerminal } from "./remove.ts";
+import { removeAbandoned, removeRunDir, removeTerminal } from "./remove.ts";
 import { writeRunFiles } from "./run_files.ts";
 import { startPane } from "./start_pane.ts";
 import { hasRecorder, storedState } from "../connect/stored_state.ts";
@@ -54,6 +54,7 @@ export async function openTerminal(
   const program = findTmux();
   if (!sizeOf(home.folder)) await requireTmuxVersion(program, signal);
   home.create();
+  attempt(() => removeAbandoned(home));
   listSegments(`${home.terminalFolder(name)}/journal`);
   return await withNameLock(home, { name, signal }, async () => {
     const follows = readState(home.terminalFolder(name))?.id;

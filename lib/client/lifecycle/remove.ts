@@ -1,13 +1,15 @@
 import { alertFile } from "../../protocol/alerts.ts";
-import { listFolder, remove } from "../../system/files.ts";
+import { attempt, listFolder, remove } from "../../system/files.ts";
 import { lockFile } from "../../system/lock.ts";
 import { randomId } from "../../system/text.ts";
 import { within } from "../../system/time.ts";
 import type { Home } from "../connect/home.ts";
-import { storedState } from "../connect/stored_state.ts";
+import { storedState, storedStates } from "../connect/stored_state.ts";
 
 const LOCK_PATIENCE_MS = 1000;
 const TRASH = ".pruned-";
+/** A run dir that no terminal owns after this long was left by a `new` that was killed. */
+const ABANDONED_AFTER_MS = 60_000;
 
 /**
  * Deletes a terminal's files, unless a recorder holds them or the name has been opened again.
@@ -41,6 +43,15 @@ export async function removeTerminal(
 /** A recorder removes its own, so this is for one that crashed. */
 export function removeRunDir(home: Home, { id = "" }: { id?: string }): void {
   if (/^[0-9a-z]{8}$/.test(id)) remove(`${home.runDir}/${id}`);
+}
+
+/** Deletes what a killed `new` left, whose `launch` file holds its caller's environment. */
+export function removeAbandoned(home: Home): void {
+  for (const id of listFolder(home.runDir)) {
+    const launch = attempt(() => Deno.statSync(`${home.runDir}/${id}/launch`));
+    if (!launch || Date.now() - launch.mtime!.getTime() <= ABANDONED_AFTER_MS) continue;
+    if (!storedStates(home).some((state) => state.id === id)) remove(`${home.runDir}/${id}`);
+  }
 }
 
 /** Finishes the work of a `prune` that was killed. */

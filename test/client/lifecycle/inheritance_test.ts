@@ -1,5 +1,5 @@
 /** A terminal inherits from its own caller alone, and no tmux command in it reaches another. */
-import { assert, assertNotEquals } from "@std/assert";
+import { assert, assertNotEquals, assertThrows } from "@std/assert";
 import {
   assertError,
   ifAble,
@@ -100,4 +100,20 @@ exec ${box.env.PAIRMUX_TMUX ?? "tmux"} "$@"`;
   await box.json("kill", "t");
   await untilNothingRuns(box);
   assertFields(box.stateOf(), { id, phase: "dead" });
+});
+
+test("the environment that a killed new left on disk goes at the next new", async (box) => {
+  const script = `#!/bin/sh
+case "$*" in *new-session*)
+  for word; do case $word in */launch) echo "$word" >${box.work}/path ;; esac; done
+  kill -KILL $PPID; exit ;;
+esac
+exec ${box.env.PAIRMUX_TMUX ?? "tmux"} "$@"`;
+  const env = { PAIRMUX_TMUX: box.write("tmux", script, 0o755) };
+  await box.spawn([box.bin, "new", "t"], { env, stdout: "null", stderr: "null" }).status;
+  const launch = Deno.readTextFileSync(`${box.work}/path`).trim();
+  const earlier = new Date(Date.now() - 120_000);
+  Deno.utimeSync(launch, earlier, earlier);
+  await box.open("other");
+  assertThrows(() => Deno.statSync(launch), Deno.errors.NotFound);
 });
