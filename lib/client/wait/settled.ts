@@ -4,29 +4,37 @@ import { KIB } from "../../system/limits.ts";
 import { decode } from "../../system/text.ts";
 import { firstUnseen } from "../read/cursor.ts";
 import type { Check } from "./check.ts";
-import { type CpuSample, sampleCpu, wasIdleBetween } from "./cpu_use.ts";
+import { type CpuSample, mayMissWork, sampleCpu, wasIdleBetween } from "./cpu_use.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
 
 const DEFAULT_QUIET_MS = 500;
 /** Processor time comes in ticks of 10 ms, so a shorter look could not tell little from much. */
 const CPU_WINDOW_MS = 200;
+/** One listing by Linux's `ps` catches a run of short processes at work about one time in three. */
+const EXTRA_LOOKS = 24;
+const LOOK_INTERVAL_MS = 5;
 
 /** `--settled`: something unread was printed, then nothing for a while, and the processes rest. */
 export function settledCheck(terminal: TerminalWait): Check {
   const { quiet = DEFAULT_QUIET_MS } = terminal.wait.options;
   let earlier: CpuSample | undefined;
+  let looks = 0;
   return (state) => {
     if (state.phase === "dead") return undefined;
     if (!terminal.reached(state.lastActivity + Math.max(0, quiet - CPU_WINDOW_MS))) {
       return undefined;
     }
     if (!hasPrinted(terminal, state) || hasResult(terminal, state)) return undefined;
-    if (!earlier || earlier.at < state.lastActivity) earlier = sampleCpu(state);
+    if (!earlier || earlier.at < state.lastActivity) [earlier, looks] = [sampleCpu(state), 0];
     const due = Math.max(earlier.at + CPU_WINDOW_MS, state.lastActivity + quiet);
     if (!terminal.reached(due)) return undefined;
     const later = sampleCpu(state);
-    if (wasIdleBetween(earlier, later)) return { status: "settled" };
-    earlier = later;
+    if (wasIdleBetween(earlier, later)) {
+      if (!mayMissWork(earlier, later) || ++looks > EXTRA_LOOKS) return { status: "settled" };
+      terminal.reached(Date.now() + LOOK_INTERVAL_MS);
+      return undefined;
+    }
+    [earlier, looks] = [later, 0];
     terminal.reached(later.at + CPU_WINDOW_MS);
     return undefined;
   };

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { assertFields, eventually, freePort, NEEDS_PROC, test } from "../../support/sandbox.ts";
+import { assertFields, eventually, freePort, test } from "../../support/sandbox.ts";
 import { checked, follow, gate } from "../../support/waits.ts";
 
 const SETTLED = ["--settled", "--quiet=100"];
@@ -51,7 +51,6 @@ test("silent work is not settled", (box) => assertWorkIsNotSettled(box, ":"));
 test(
   "nor is silent work in many short processes",
   (box) => assertWorkIsNotSettled(box, "sh -c 'i=0; while [ $i -lt 3000 ]; do i=$((i+1)); done'"),
-  NEEDS_PROC,
 );
 
 test("an echo settles nothing, an end is a result, and --quiet needs --settled", async (box) => {
