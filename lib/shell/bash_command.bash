@@ -59,6 +59,12 @@ _pm_act_as_script() {
   }
 }
 
+# No later mark will name a job that has just started. The status is kept for a bare `exit`.
+_pm_before_exit() {
+  ((BASH_SUBSHELL)) || _pm_name_jobs
+  return "$1"
+}
+
 _pm_close_command() {
   _pm_suspend_options
   _pm_next='' _pm_options=${_pm_options//e/}

@@ -142,6 +142,11 @@ _pm_report_end() {
   return 0
 }
 
+# No later mark will name a job that has just started.
+_pm_before_exit() {
+  { (( ZSH_SUBSHELL )) || [[ $! == "$_pm_job" ]] || _pm_mark "jobs;$!;" } >/dev/null 2>&1
+}
+
 # Names the jobs to the recorder. Those that have ended are then gone, so zsh has no news of them.
 _pm_collect_jobs() {
   [[ $#jobstates != 0 || $! != $_pm_job ]] || return 0
@@ -274,6 +279,7 @@ fi
 # At the prompt, news of a job waits for the next line, as in bash.
 \unsetopt notify
 zshaddhistory_functions+=(_pm_keep_out_of_history)
+zshexit_functions+=(_pm_before_exit)
 \_pm_mark "hello;zsh;$$"
 \_pm_end
 \_pm_prompt

@@ -30,6 +30,8 @@ export interface JobNewsOptions {
   jobs: Jobs;
   /** Whether the shell is one that says when a job starts. */
   announcesStarts(): boolean;
+  /** Whether the command could have the shell drop a job with no news of its end. */
+  mayForgetJobs(): boolean;
   /** The forms that news of a job's end can have just now. */
   formsOfEnd(): RegExp[];
   /** Takes the bytes that are left, in order. */
@@ -126,13 +128,17 @@ export class JobNews {
     if (claim !== "confirmed") {
       // The shell has yet to name it, or to say that it has ended. It does so by the command's end.
       const [ahead = "", past] = decode(bytes.subarray(length, LONGEST_LOOK_AHEAD))
-        .split(`${nonce};end;`, 2);
+        .split(new RegExp(`${nonce};(?:end|exit);`), 2);
       const named = `${nonce};jobs;(?:[^\\x07]*%;%|\\d+;)?(?:\\[\\d+\\])?[-+ ]*${pid}\\D`;
+      // Once another job has its number, news with that number is of that one.
       const isEnded = (): boolean =>
-        ahead.split(`[${number}]`).slice(1).some((rest) =>
-          this.#matchEnd(`[${number}]${rest}`, +pid!)
-        );
-      if (!new RegExp(named).test(ahead) && !isEnded()) {
+        ahead.split(new RegExp(`\\[${number}\\](?: \\d+)+\\r`), 1)[0]!.split(`[${number}]`).slice(1)
+          .some((rest) => this.#matchEnd(`[${number}]${rest}`, +pid!));
+      // A mark names only the latest job, and bash says nothing of one that ends during `wait`.
+      const wasForgotten = (): boolean =>
+        claim === "gone" && this.options.mayForgetJobs() &&
+        Number(new RegExp(`${nonce};jobs;(\\d+)`).exec(ahead)?.[1]) > Number(pid);
+      if (!new RegExp(named).test(ahead) && !isEnded() && !wasForgotten()) {
         if (past !== undefined) return OUTPUT;
         const holdsNothingUp = claim === "gone" && ahead === "";
         return { kind: "undecided", waitMs: holdsNothingUp ? Infinity : EVIDENCE_MS };

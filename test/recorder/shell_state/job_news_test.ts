@@ -1,5 +1,5 @@
 /** No wording makes a line vanish, and the journal is the shaper's text of what was printed. */
-import { assertEquals } from "@std/assert";
+import { assertEquals, assertMatch } from "@std/assert";
 import * as fc from "fast-check";
 import { Shaper } from "../../../lib/shape/shaper.ts";
 import { assertFields } from "../../support/sandbox.ts";
@@ -24,6 +24,16 @@ inShells(POSIX_SHELLS, "so is a true copy of it, beside the job itself", async (
     );
   }
   await t.gives("printf a; sleep 0.01 & wait $!; echo b", "ab");
+});
+
+inShells(POSIX_SHELLS, "news of a job that is over at once is left out too", async (t) => {
+  await t.gives("for n in $(seq 40); do true & true & echo $n >/dev/null; wait; done", "");
+  const { exit_code, output = "" } = await t.run("true & false; exit", { timeout: "5s" });
+  assertEquals([exit_code, output.replace("zsh: warning: 1 jobs SIGHUPed", "")], [1, ""]);
+});
+
+inShells(POSIX_SHELLS, "a look-alike with a new pid is kept before a real job", async (t) => {
+  assertMatch((await t.run(`sh -c 'echo "[1] $$"'; true &`)).output, /^\[1\] \d+$/);
 });
 
 inShells(SHELLS, "an orphan's lines are never taken for a command", async (t) => {
