@@ -43,6 +43,15 @@ compile_binary() (
   [ "$target" != "$host" ] || starts "$1"
 )
 
+# Prints why a build failed, in one line: the deepest cause that Deno gives, or else its last words.
+reason_in() {
+  sed "s/$(printf '\033')\[[0-9;]*m//g" "$1" | awk '
+    /^Stack backtrace/ { exit }
+    /^Gave up/ || /^error/ || sub(/^ +[0-9]+: /, "") { reason = $0 }
+    NF { last = $0 }
+    END { print reason ? reason : last }'
+}
+
 # Names a build by its Deno and the given files, so that an unchanged one is installed once.
 build_id() { { "$deno" --version && cat "$@"; } | sha256 - | cut -c1-12; }
 

@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { coreLoop } from "../support/core_loop.ts";
 import { exists, ROOT, test, which } from "../support/sandbox.ts";
 
@@ -71,3 +71,17 @@ test(
   },
   { needs: ["git"] },
 );
+
+test("a compile that fails is told in one line, and the bundle is installed", async (box) => {
+  const script = `#!/bin/sh
+[ "$1" != eval ] || case $3 in *execPath*) echo "$0"; exit ;; esac
+[ "$1" = compile ] || exec '${Deno.execPath()}' "$@"
+printf 'Download denort\\n\\033[31merror\\033[0m: Writing\\n\\nCaused by:\\n' >&2
+printf '    0: Setting up\\n    1: no route\\n\\nStack backtrace:\\n   0: <unknown>\\n' >&2
+exit 1`;
+  box.write("path/deno", script, 0o755);
+  const env = { PATH: `${box.work}/path:${box.env.PATH}` };
+  const { code, stderr } = await box.exec([`${ROOT}/scripts/install`, "--prefix=opt"], { env });
+  assertEquals(code, 0, stderr);
+  assertMatch(stderr, /^pairmux: installing the bundle.*: no route\n$/);
+});
