@@ -1,6 +1,6 @@
-import { type Cell, parseCapture } from "./capture.ts";
+import { type Cell, parseCapture } from "../../tmux/capture.ts";
 import { CELL_HEIGHT, CELL_WIDTH, type Shape, shapesOf } from "./shapes.ts";
-import { DEFAULT_BACKGROUND, DEFAULT_FOREGROUND, paint } from "./style.ts";
+import { DEFAULT_BACKGROUND, DEFAULT_FOREGROUND, paint } from "../../tmux/style.ts";
 
 const MARGIN = 8;
 const BASELINE = 14;

@@ -1,4 +1,4 @@
-import { codePointWidth } from "../../shape/width.ts";
+import { codePointWidth } from "../shape/width.ts";
 import { applySgr, PLAIN, type Style } from "./style.ts";
 
 /** A character with its combining marks, and its place in a row. */
