@@ -53,7 +53,8 @@ export class Jobs {
     if (child === "foreground") return "unknown";
     // The shell starts nothing while it waits for a job in the foreground.
     const front = this.probe.foregroundJob() ?? Infinity;
-    if (this.probe.isAlive(pid) || floor < front && front <= pid) return "refuted";
+    const waitsInFront = floor < front && front <= pid && this.probe.isAlive(front);
+    if (this.probe.isAlive(pid) || waitsInFront) return "refuted";
     return newest === undefined ? "unknown" : "gone";
   }
 
