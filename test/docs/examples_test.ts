@@ -1,58 +1,47 @@
-/**
- * Runs the `sh` and `ts` blocks of README.md and docs/. Blocks in any other language are only shown.
- *
- * A page's blocks run in order in one sandbox, so files and terminals carry over. Each must exit 0,
- * a shell block under `bash -e`. A `ts` block is type-checked too, and imports the library as
- * `./pairmux/lib/mod.ts`. Each number from 8000 to 8999 is replaced by a free port.
- */
 import { assertEquals } from "@std/assert";
-import { dirname } from "@std/path/dirname";
-import { exists, freePort, ROOT, test } from "../support/sandbox.ts";
+import { examplesIn, outcomesIn, runExamples } from "../support/examples.ts";
+import { ROOT, test } from "../support/sandbox.ts";
 
-const FENCED = /^( *)(`{3,})(\w*).*\n([^]*?)^\1\2$/gm;
-
-function examplesIn(markdown) {
-  return [...markdown.matchAll(FENCED)].map(({ 1: indent, 3: language, 4: body, index }) => ({
-    language,
-    code: body.replace(new RegExp(`^${indent}`, "gm"), ""),
-    line: markdown.slice(0, index).split("\n").length,
-  })).filter(({ language }) => language === "sh" || language === "ts");
-}
-
-function withFreePorts(text) {
-  const ports = {};
-  return text.replace(/\b8\d{3}\b/g, (number) => ports[number] ??= freePort());
-}
-
-async function assertSucceeds(box, command, where) {
-  const PATH = [dirname(box.bin), dirname(Deno.execPath()), box.env.PATH].join(":");
-  const { code, stdout, stderr } = await box.exec(command, { env: { PATH, NO_COLOR: "1" } });
-  assertEquals(code, 0, `${where}\n${stdout.slice(-2000)}${stderr.slice(-2000)}`);
-}
-
-Deno.test("only sh and ts blocks are taken for examples, indented ones too", () => {
-  const page = "```text\nno\n```\n- item\n  ```sh\n  yes\n  ```\n````md\n```sh\nno\n```\n````\n";
+Deno.test("only blocks of the kinds that run are taken for examples, indented ones too", () => {
+  const page = "```console\nno\n```\n- item\n  ```sh\n  yes\n  ```\n````md\n```sh\nno\n```\n````\n";
   assertEquals(examplesIn(page), [{ language: "sh", code: "yes\n", line: 5 }]);
 });
 
-const docs = Array.from(Deno.readDirSync(`${ROOT}/docs`), ({ name }) => `docs/${name}`).sort();
-for (const page of ["README.md", ...docs]) {
-  if (!page.endsWith(".md") || !exists(`${ROOT}/${page}`)) continue;
-  const markdown = Deno.readTextFileSync(`${ROOT}/${page}`);
-  if (examplesIn(markdown).length === 0) continue;
+Deno.test("a transcript is compared by its statuses and codes", () => {
+  const text = "a: done (exit 2, 1ms)\nnext: pairmux peek a\nb: running\nerror E_BUSY: no\n";
+  assertEquals(outcomesIn(text), ["a: done (exit 2", "b: running", "error E_BUSY"]);
+});
 
-  test(`the examples in ${page} run`, async (box) => {
-    const examples = examplesIn(withFreePorts(markdown)).map(({ language, code, line }) => {
-      const text = code.replaceAll('"./pairmux/', `"${ROOT}/`);
-      return { language, line, file: box.write(`../examples/line_${line}.${language}`, text) };
-    });
-    const programs = examples.filter(({ language }) => language === "ts").map(({ file }) => file);
-    if (programs.length > 0) {
-      await assertSucceeds(box, [Deno.execPath(), "check", ...programs], page);
-    }
-    for (const { language, line, file } of examples) {
-      const runner = language === "ts" ? [Deno.execPath(), "run", "-A"] : ["bash", "-e"];
-      await assertSucceeds(box, [...runner, file], `${page}:${line}`);
-    }
-  });
+const docs = Array.from(Deno.readDirSync(`${ROOT}/docs`), ({ name }) => `docs/${name}`);
+const PAGES = ["README.md", ...docs.filter((name) => name.endsWith(".md")).sort()];
+
+for (const page of PAGES) {
+  if (examplesIn(Deno.readTextFileSync(`${ROOT}/${page}`)).length === 0) continue;
+  test(`the examples in ${page} run`, (box) => runExamples(box, page));
 }
+
+/** The page's headings, as GitHub names them in a link. */
+function anchorsOf(markdown) {
+  return Array.from(
+    markdown.matchAll(/^#+ (.*)$/gm),
+    ([, title]) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"),
+  );
+}
+
+function leadsSomewhere(url) {
+  try {
+    if (!url.hash) return !!Deno.statSync(url);
+    return anchorsOf(Deno.readTextFileSync(url)).includes(url.hash.slice(1));
+  } catch {
+    return false;
+  }
+}
+
+Deno.test("every link within the manual leads to a file, and to a heading in it", () => {
+  const broken = [...PAGES, "CHANGELOG.md"].flatMap((page) =>
+    [...Deno.readTextFileSync(`${ROOT}/${page}`).matchAll(/\]\((?!https?:)([^)\s]+)\)/g)]
+      .filter(([, link]) => !leadsSomewhere(new URL(link, `file://${ROOT}/${page}`)))
+      .map(([, link]) => `${page}: ${link}`)
+  );
+  assertEquals(broken, []);
+});

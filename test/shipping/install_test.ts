@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { coreLoop } from "../support/core_loop.ts";
+import { runExamples } from "../support/examples.ts";
 import { exists, ROOT, test, which } from "../support/sandbox.ts";
 
 const NOBODY = 65534;
@@ -21,8 +22,13 @@ function cloneSource(box) {
   );
 }
 
-/** Runs the core loop as an ordinary user, who has no Deno, no cache and only tmux and bash on PATH. */
+/**
+ * Runs the README's examples, and then the core loop as an ordinary user, who has no Deno, no cache
+ * and only tmux and bash on PATH.
+ */
 async function useAsStranger(box, bin) {
+  box.bin = bin;
+  await runExamples(box, "README.md");
   const path = `${box.dir}/path`;
   Deno.mkdirSync(path);
   for (const program of ["tmux", "bash"]) Deno.symlinkSync(which(program), `${path}/${program}`);
@@ -36,7 +42,6 @@ async function useAsStranger(box, bin) {
     PAIRMUX_STATE_DIR: undefined,
     PAIRMUX_TMUX: undefined,
   };
-  box.bin = bin;
   const call = (...args) => box.json(...args, { env, ...user });
   try {
     await coreLoop(call);
