@@ -1,6 +1,7 @@
 /** No wording makes a line vanish, and the journal is the shaper's text of what was printed. */
 import { assertEquals, assertMatch } from "@std/assert";
 import * as fc from "fast-check";
+import { Jobs } from "../../../lib/recorder/shell_state/jobs.ts";
 import { Shaper } from "../../../lib/shape/shaper.ts";
 import { assertFields } from "../../support/sandbox.ts";
 import { inShells, POSIX_SHELLS, SHELLS } from "../../support/shells.ts";
@@ -103,3 +104,14 @@ inShells(
     );
   },
 );
+
+Deno.test("a pid is refuted by a job in the foreground, but not by one that has ended", () => {
+  const claimBeside = (living) =>
+    new Jobs({
+      newestPid: () => 200,
+      foregroundJob: () => 100,
+      childAt: () => undefined,
+      isAlive: (pid) => living.includes(pid),
+    }).checkNew(101);
+  assertEquals([claimBeside([100]), claimBeside([])], ["refuted", "gone"]);
+});
