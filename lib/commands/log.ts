@@ -13,10 +13,12 @@ import { View } from "../client/read/view.ts";
 export const record = {
   name: "log",
   summary: "Read or search a terminal's journal, live or dead",
-  details: "With no selector it shows the last 500 lines of the last 4 MiB. A selector is " +
-    "complete and streamed, however large; when a bound cuts one, next has the following page. " +
-    "--cmd and --range narrow --grep and --cmds. Context lines are LINE-text. --follow prints " +
-    "whole lines until the terminal, the command or the range ends.",
+  details:
+    "By default it shows the last 500 lines of the last 4 MiB. --cmd, --range and --grep give" +
+    " all that they select, however large; if you set a bound, next has the following page. " +
+    "--cmd and --range also narrow --grep and --cmds. A match is shown as LINE:text, and its " +
+    "context as LINE-text. --follow prints new lines until the terminal, the command or the " +
+    "range ends.",
   operands: ["terminal"],
   required: 1,
   flags: [

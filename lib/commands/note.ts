@@ -6,7 +6,7 @@ import { ask, withLink } from "../client/connect/link.ts";
 export const record = {
   name: "note",
   summary: "Leave a note for whoever drives a terminal",
-  details: "The next run or wait delivers it, once. peek shows it and leaves it.",
+  details: "The next run or wait delivers it, once. peek shows it without using it up.",
   operands: ["terminal", "message"],
   required: 2,
   flags: [],

@@ -16,11 +16,12 @@ export const record = {
   name: "run",
   summary: "Run a command, and block until it ends, asks for input or the deadline passes",
   details:
-    "The command runs in the terminal's own shell, so cd, export and functions last. Quote " +
-    "it as one word, or give - to read it from standard input. At the deadline it keeps running. " +
-    "A condition is armed before the command is typed, and ends the call in its place. The reply " +
-    "has the first 50 and last 200 lines, within 16 KiB. --create takes the flags of new. A " +
-    "live terminal must already have those settings, and a dead one is opened as it was.",
+    "The command runs in the terminal's own shell, so cd, export and functions last. Quote it" +
+    " as one word, or give - to read it from standard input. At the deadline it keeps " +
+    "running. With a condition such as --port, the call waits for that instead of the " +
+    "command's end. The reply has the first 50 and last 200 lines, within 16 KiB. --create " +
+    "takes the flags of new. A live terminal must already have those settings, and a dead one" +
+    " is opened as it was.",
   operands: ["terminal", "command"],
   required: 2,
   flags: ["create", "replace", "nested", ...WAIT_FLAGS, ...OPEN_FLAGS],

@@ -16,10 +16,11 @@ import type { Wait } from "../client/wait/wait.ts";
 export const record = {
   name: "wait",
   summary: "Block until a condition holds",
-  details: "Conditions race, and with none it is --idle 800. A pattern counts from the wait's " +
-    "start, or from --since. The wait ends early if the terminal dies, or the command that it " +
-    "watches fails or asks for input. --port, --http, --file, --probe and --channel need no " +
-    "terminal.",
+  details:
+    "The first condition that holds ends the wait, and the default is --idle 800. A pattern " +
+    "matches only lines printed after the wait began, or after --since. The wait ends early " +
+    "if the terminal dies, or if its command fails or asks for input. --port, --http, --file," +
+    " --probe and --channel need no terminal.",
   operands: ["terminals"],
   required: 0,
   flags: ["since", "cmd", "all", ...WAIT_FLAGS],

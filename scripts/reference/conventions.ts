@@ -61,7 +61,8 @@ const KEYS: Record<keyof Reply, string> = {
   commands: "Each has `id`, `text`, `cwd`, `started_at`, `duration_ms`, `exit_code`, " +
     "`first_line` and `last_line`.",
   results: "One reply for each terminal of a wait on several.",
-  notes: "Notes that were left on the terminal.",
+  notes: "Notes that were left on the terminal. If they are too long for the reply they are " +
+    "shortened, and `truncated.get_full` prints them whole.",
   for_human: "The command with which a person attaches, from any shell of this user's.",
   survivors:
     "The `pid` and `name` of each daemon that was left running, and of each process that `kill` could not end.",

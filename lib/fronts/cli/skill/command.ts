@@ -9,10 +9,11 @@ import { unlessMissing } from "../../../system/files.ts";
 export const record = {
   name: "skill",
   summary: "Install the skill that teaches an agent to use pairmux",
-  details: "The one action is install. It writes pairmux/SKILL.md under ~/.claude/skills for " +
-    "claude, ~/.agents/skills for codex, or the folder given. With no target it is each of the " +
-    "two agents that has a settings folder, or else claude. An older copy is upgraded, and an " +
-    "edited one is refused without --force.",
+  details:
+    "The one action is install. It writes pairmux/SKILL.md under ~/.claude/skills for claude," +
+    " ~/.agents/skills for codex, or the folder given. With no target it installs for each of" +
+    " those agents that has a settings folder, or else for claude. An older copy is upgraded," +
+    " and an edited one is refused without --force.",
   operands: ["action"],
   required: 1,
   flags: ["target", "force", "dryRun"],
