@@ -21,7 +21,7 @@ export const record = {
   summary: "Look at a terminal without blocking or changing it",
   details:
     "It shows the last 60 lines, the unfinished one included, from at most the last 16 KiB. " +
-    "--screen shows what a person would see, which is the way to read a full-screen program.",
+    "A full-screen program's screen comes too. --screen shows only what a person would see.",
   operands: ["terminal"],
   required: 1,
   flags: ["tail", "since", "maxBytes", "screen", "ansi", "svg", "raw"],
@@ -70,7 +70,11 @@ export function operate(args: Args, context: Context): Promise<Draft> {
         notes: peekNotes(link.folder, state),
         ...promptParts(context.home, state),
       };
-      return await withElsewhere(draft, { links: [link], context, isLook: true });
+      const shown = state.fullScreen && !onScreen
+        ? await (await import("../client/reply/full_screen.ts"))
+          .withScreen(draft, link, { maxBytes: args.maxBytes, signal: context.signal })
+        : draft;
+      return await withElsewhere(shown, { links: [link], context, isLook: true });
     } finally {
       view.close();
     }

@@ -59,7 +59,8 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
         const start = cursorAt(link.state, { ...position, command: watched ?? 0 });
         if (wait.conditions.length > 0) {
           const terminal = new TerminalWait(wait, { link, origin: "send", start, watched, batch });
-          return awaitReply(wait, [terminal]);
+          const draft = await awaitReply(wait, [terminal]);
+          return Object.assign(draft, { warning: position.shortfall ?? draft.warning });
         }
         link.tell("report", { text: readTo(start) });
         const cursor = formatCursor(start);
@@ -69,6 +70,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
           terminal: name,
           mode,
           cursor,
+          warning: position.shortfall,
           next: [callOn(name, "peek", { since: cursor })],
         };
         return withElsewhere(draft, { links: [link], context, isLook: true });

@@ -40,6 +40,8 @@ export interface InputPosition {
   command?: number;
   /** More lines are to follow: the token of their `Batch`. */
   batch?: string;
+  /** Why some of the input was not typed. */
+  shortfall?: string;
 }
 
 /** A process that is still running after its terminal was ended. */
@@ -63,6 +65,15 @@ export interface Shown {
   lastCommand: number;
 }
 
+/** What a full-screen program shows. */
+export interface FullScreen {
+  text: string;
+  /** Counted from 1. */
+  cursor?: { column: number; row: number };
+  /** What it showed at the last match or watched input, and the lines of that input. */
+  old?: { text: string; typed: string[] };
+}
+
 /** Each operation's request and result. */
 export interface Operations {
   /** Takes fresh evidence of a prompt before it answers. */
@@ -72,10 +83,11 @@ export interface Operations {
   /** A `send` with `steps`. An older recorder refuses this, where it would have left them out. */
   sendSteps: [Delivery & Input, InputPosition];
   screen: [{ ansi?: boolean }, string];
+  fullScreen: [{ cursor?: boolean }, FullScreen];
   resize: [Size, null];
   note: [{ text: string }, null];
   /** Records what a reply has reported, so that no later wait reports it again. */
-  report: [Partial<TerminalState["reported"]> & { shown?: Shown }, null];
+  report: [Partial<TerminalState["reported"]> & { shown?: Shown; screen?: string }, null];
   /** What no file may hold: for a child to inherit, and for `--create` to compare. */
   unstored: [Record<never, never>, Pick<RecorderSpec, "secrets" | "envSums">];
   /** Ends the terminal's processes, from where their pids mean something. */

@@ -38,6 +38,8 @@ const FIELDS: Partial<Record<Operation, Record<string, Test>>> = {
     command: optional(number),
     prompt: optional(number),
     answer: optional(number),
+    drawn: optional(number),
+    screen: optional(text),
     shown: optional(shown),
   },
 };

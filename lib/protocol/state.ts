@@ -149,7 +149,15 @@ export interface TerminalState {
   /** Every unread note, after a few that were read. */
   notes: Note[];
   /** The id of the latest of each that a reply has reported, so that no wait reports it twice. */
-  reported: { command: number; prompt: number; note: number; answer: number; text?: ReadTo };
+  reported: {
+    command: number;
+    prompt: number;
+    note: number;
+    answer: number;
+    text?: ReadTo;
+    /** The `lastActivity` of a full screen. */
+    drawn?: number;
+  };
   /** The commands that callers take to be waiting for input. 0 stands for the rc file. */
   addressees?: number[];
   /** The command of a nested shell that has ended, until the next command starts. */
@@ -175,6 +183,8 @@ export interface TerminalState {
 
   // The rest is known only to a live recorder.
   prompt?: Prompt;
+  /** A program has taken over the screen. */
+  fullScreen?: boolean;
   /** That prompt is a nested shell's. */
   atNestedPrompt?: boolean;
   batch?: Batch;

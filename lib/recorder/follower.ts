@@ -8,6 +8,7 @@ import type { Cast } from "./output/cast.ts";
 import { DiskSpool } from "./output/disk_spool.ts";
 import { LineMasker } from "./output/line_masker.ts";
 import type { Redactor } from "./output/redactor.ts";
+import { Repeats } from "./output/repeats.ts";
 import { Transcript } from "./output/transcript.ts";
 import { imageOf, type Pane } from "./pane.ts";
 import { JobNews, PLAIN_NEWS_OF_END } from "./shell_state/job_news.ts";
@@ -39,6 +40,7 @@ export class Follower {
   readonly #jobs: Jobs;
   readonly #news: JobNews;
   readonly #masker: LineMasker;
+  readonly #repeats = new Repeats();
   /** The end of the next line, which an `unprint` mark has taken back. */
   #unprinted = "";
   #hasChanged = false;
@@ -126,7 +128,7 @@ export class Follower {
       this.shaper.write(part);
       at += part.length;
     }
-    onOutput();
+    if (!this.#repeats.isRepeat(bytes, this.shaper.modes.alternateScreen)) onOutput();
   }
 
   #onLines(settled: Uint8Array, count: number, continues: boolean): void {
@@ -205,6 +207,7 @@ export class Follower {
         this.transcript.echoes.forget();
         commands.finish(effect.code, effect.depth);
         if (effect.depth > 0) break;
+        redactor.forgetSent();
         pane.findCwd((cwd, isLate) => {
           this.store.state.cwd = redactor.mask(cwd);
           if (isLate) this.store.commit();

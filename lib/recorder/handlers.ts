@@ -1,9 +1,7 @@
 import { untilSize } from "../system/tty_modes.ts";
 import { unreadNotes } from "../protocol/state.ts";
-import { badArgs, PairmuxError } from "../system/errors.ts";
+import { badArgs } from "../system/errors.ts";
 import { MAX_UNREAD_NOTES } from "../system/limits.ts";
-import { within } from "../system/time.ts";
-import { runOnPane } from "../tmux/pane.ts";
 import type { Cast } from "./output/cast.ts";
 import type { Addressees } from "./delivery/addressees.ts";
 import type { Dispatcher } from "./delivery/dispatcher.ts";
@@ -13,10 +11,10 @@ import type { Shaper } from "../shape/shaper.ts";
 import type { Sender } from "./delivery/sender.ts";
 import { endTerminal } from "./ending.ts";
 import type { Pane } from "./pane.ts";
+import { askTmux, type Screens } from "./screens.ts";
 import type { Handlers } from "./server.ts";
 import type { Store } from "./store.ts";
 
-const TMUX_PATIENCE_MS = 3000;
 /** Read notes stay a little longer, for a listener that has yet to see them. */
 const KEPT_READ_NOTES = 4;
 
@@ -27,22 +25,16 @@ export interface HandlerParts {
   questions: QuestionWatch;
   redactor: Redactor;
   shaper: Pick<Shaper, "resize">;
+  screens: Screens;
   cast?: Cast;
   pane: Pick<Pane, "tty" | "cwdFound">;
 }
 
 /** What the recorder does for each request. */
 export function handlersFor(store: Store, parts: HandlerParts): Handlers {
-  const { dispatcher, sender, addressees, questions, redactor, shaper, cast, pane } = parts;
+  const { dispatcher, sender, addressees, questions, redactor, shaper, screens, cast, pane } =
+    parts;
   const { state, spec } = store;
-  const tmux = async (command: string, args: string[]): Promise<string> => {
-    const output = await within(
-      TMUX_PATIENCE_MS,
-      (signal) => runOnPane(spec, [command, ...args], signal),
-    );
-    if (output === undefined) throw new PairmuxError("E_TMUX", "the tmux server does not answer");
-    return output;
-  };
 
   return {
     state: () => questions.refresh().then(() => null),
@@ -53,17 +45,11 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
     sendSteps: (request, signal) => sender.send(request, signal),
     unstored: () => ({ secrets: spec.secrets, envSums: spec.envSums }),
     end: ({ daemons }, callerLeft) => endTerminal({ ...spec, state }, { daemons, callerLeft }),
-
-    async screen({ ansi }) {
-      const screen = await tmux("capture-pane", ansi ? ["-p", "-e", "-N"] : ["-p"]);
-      const { masked, held } = redactor.maskDrawn(screen.replace(/(?<![ \n])[ \n]+$/, ""));
-      // What may be the start of a secret is withheld, unless it is too short to tell anything.
-      const shown = held.trim().length < 3 ? masked + held : masked;
-      return store.resume.secretSentTo === undefined ? shown : redactor.maskPieces(shown);
-    },
+    screen: ({ ansi }) => screens.capture(ansi),
+    fullScreen: ({ cursor }) => screens.fullScreen(cursor),
 
     async resize({ columns, rows }) {
-      await tmux("resize-window", ["-x", `${columns}`, "-y", `${rows}`]);
+      await askTmux(store, ["resize-window", "-x", `${columns}`, "-y", `${rows}`]);
       shaper.resize(columns, rows);
       cast?.resize({ columns, rows });
       state.size = { columns, rows };
@@ -95,13 +81,14 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
     },
 
     report(told) {
-      for (const key of ["command", "prompt", "answer"] as const) {
-        state.reported[key] = told[key] ?? state.reported[key];
+      for (const key of ["command", "prompt", "answer", "drawn"] as const) {
+        if (told[key] !== undefined) state.reported[key] = told[key];
       }
       // A search of old lines makes no later one unread.
       if (told.text && told.text.offset >= (state.reported.text?.offset ?? 0)) {
         state.reported.text = told.text;
       }
+      if (told.screen !== undefined) screens.markOld(told.screen);
       addressees.onReport(told.shown, questions.current);
       store.save();
       return null;

@@ -56,9 +56,13 @@ export class Pane implements Probe, JobProbe {
     await tty.write(encode(text)).finally(() => tty.close());
   }
 
-  foreground(): Foreground {
+  foreground(isDrawn?: boolean): Foreground {
     const { spec, state } = this.terminal;
-    return inspectForeground(state.processes.pane.pid, this.tty, spec.ignoredEvidence);
+    return inspectForeground(state.processes.pane.pid, {
+      tty: this.tty,
+      ignored: spec.ignoredEvidence,
+      isDrawn,
+    });
   }
 
   get shellPid(): number | undefined {

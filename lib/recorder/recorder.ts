@@ -22,6 +22,7 @@ import { Redactor } from "./output/redactor.ts";
 import { Pane } from "./pane.ts";
 import { QuestionWatch } from "./questions/question_watch.ts";
 import { Resync, writtenExitCode } from "./resync.ts";
+import { Screens } from "./screens.ts";
 import { Server } from "./server.ts";
 import { alerter } from "./alert.ts";
 import { Store } from "./store.ts";
@@ -99,7 +100,9 @@ export class Recorder {
       addressees,
     });
     const dispatcher = new Dispatcher(store, { own, nested, questions, backlog, turns });
+    const screens = new Screens(store, redactor);
     const sender = new Sender(store, {
+      screens,
       follower,
       pane,
       questions,
@@ -117,6 +120,7 @@ export class Recorder {
         questions,
         redactor,
         shaper,
+        screens,
         cast,
         pane,
       }),
@@ -194,13 +198,16 @@ export class Recorder {
 
   #snapshot(): TerminalState {
     const state = this.#store.current();
-    const { pending, shell: { place }, transcript } = this.#follower;
+    const { pending, shell: { place }, shaper, transcript } = this.#follower;
     const { batch } = this.#backlog;
     // A batch's next line is about to answer any prompt.
     const mayAsk = state.phase !== "idle" && state.phase !== "dead" && !batch?.open;
+    const prompt = mayAsk ? this.#questions.current : undefined;
     return {
       ...state,
-      prompt: mayAsk ? this.#questions.current : undefined,
+      prompt,
+      fullScreen: mayAsk && shaper.modes.alternateScreen ||
+        prompt?.kind === "fullscreen" && !this.#questions.asker?.drawsElsewhere || undefined,
       atNestedPrompt: this.#nested.isAtPrompt || undefined,
       batch: batch && { ...batch },
       continuing: place.name === "prompt" && place.line === "continuing" || undefined,

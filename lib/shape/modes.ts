@@ -4,6 +4,8 @@ export class Modes {
   cursorHidden = false;
   applicationCursor = false;
   bracketedPaste = false;
+  /** The cursor has been hidden since pastes were asked for, as by an editor that draws its rows. */
+  hidesCursorToDraw = false;
   /** Mode 1000, 1002 or 1003. As in tmux, resetting any of them turns the mouse off. */
   mouse = false;
   /** Mode 1006. */
@@ -23,4 +25,6 @@ export function setPrivateMode(modes: Modes, mode: number, on: boolean): void {
   else if (mode === 1000 || mode === 1002 || mode === 1003) modes.mouse = on;
   else if (mode === 1006) modes.sgrMouse = on;
   else if (mode === 2004) modes.bracketedPaste = on;
+  if (mode === 2004) modes.hidesCursorToDraw = false;
+  else if (mode === 25 && !on && modes.bracketedPaste) modes.hidesCursorToDraw = true;
 }

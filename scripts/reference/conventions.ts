@@ -28,6 +28,8 @@ const KEYS: Record<keyof Reply, string> = {
   exit_code: "The command's, or the terminal's if it is dead.",
   duration_ms: "How long the command ran.",
   output: "Text as a person would have read it, with escapes gone and overwriting applied.",
+  screen: "What a full-screen program shows, with each long run of empty rows as one line.",
+  screen_cursor: "The `column` and `row` of that program's cursor, counted from 1.",
   before: "The unread lines that led to a match or to `ready`.",
   truncated:
     "A bound cut `output` or `before`: `omitted_lines`, `omitted_bytes`, and `get_full`, the " +
@@ -38,7 +40,7 @@ const KEYS: Record<keyof Reply, string> = {
   cursor: "How far the journal had got, for `--since`. Treat it as opaque.",
   prompt: "The open question: its `text`; its `kind`, which is `line`, `secret`, `confirm`, " +
     "`pager` or `fullscreen`; and `certain`, which is false if only its wording tells.",
-  matched: "Which `pattern` matched, and on which `line`.",
+  matched: "Which `pattern` matched, and on which `line`, or on which `row` of a full screen.",
   earlier_match: "On a timeout, the latest match that the command printed before the wait began.",
   nested_ended: "A nested shell has ended, such as that of `ssh`. This is its command.",
   replaced: "The `cmd` and `text` of the command that `--replace` stopped.",

@@ -9,7 +9,11 @@ import { byteLength, decode } from "../../system/text.ts";
 const NOT_INHERITED =
   /^(TERM|TERM_PROGRAM(_VERSION)?|TERMCAP|TMUX(_PANE)?|STY|COLUMNS|LINES|_|PWD|PAIRMUX_(CMD|HOOKS|STARTING|SERVER))$/;
 
-const PAGERS = ["PAGER", "GIT_PAGER", "MANPAGER", "SYSTEMD_PAGER", "GH_PAGER", "AWS_PAGER"];
+/** All but the first belong to programs that prefer them to it, or that ignore it. */
+const PAGERS = [
+  ...["PAGER", "GIT_PAGER", "MANPAGER", "SYSTEMD_PAGER", "GH_PAGER", "GLAB_PAGER", "AWS_PAGER"],
+  ...["PSQL_PAGER", "JJ_PAGER", "BAT_PAGER", "DELTA_PAGER", "RI_PAGER", "PERLDOC_PAGER"],
+];
 const TERMINFO = ["/etc", "/lib", "/usr/lib", "/usr/share"].map((base) => `${base}/terminfo`);
 
 /** The caller's environment, fitted to a terminal that nobody pages through. */

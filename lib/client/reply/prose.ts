@@ -15,10 +15,11 @@ export function formatDuration(ms: number): string {
 }
 
 export function statusLine(reply: Result): string {
+  const { matched } = reply;
   const facts = [
     reply.exit_code !== undefined && `exit ${reply.exit_code}`,
     reply.duration_ms !== undefined && formatDuration(reply.duration_ms),
-    reply.matched && `line ${reply.matched.line}`,
+    matched && (matched.row ? `row ${matched.row}` : `line ${matched.line}`),
     reply.held_before && "held before",
   ].filter(Boolean);
   const subject = reply.terminal ? `${reply.terminal}: ` : "";
@@ -76,9 +77,15 @@ export function footer(reply: Result): string[] {
   const before = reply.before ? [escapeControls(`before that:\n${reply.before}`)] : [];
   return [
     ...before,
+    ...screenLines(reply),
     ...warnings(reply),
     ...lines.flatMap((line) => line ? escapeControls(line) : []),
   ];
+}
+
+function screenLines({ screen = "", screen_cursor: at }: Result): string[] {
+  if (!at) return [];
+  return [`screen (cursor at column ${at.column}, row ${at.row}):`, escapeControls(screen)];
 }
 
 /** The reply's lists as tables. */

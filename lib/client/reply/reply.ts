@@ -33,7 +33,9 @@ export type ReplyStatus =
 
 export interface Match {
   pattern: string;
-  line: number;
+  /** The journal's line, or else the row of a full screen. */
+  line?: number;
+  row?: number;
   text?: string;
 }
 
@@ -86,6 +88,9 @@ interface Fields<Hint> {
   output?: string;
   /** The unread lines that led to a match or to readiness. */
   before?: string;
+  /** What a full-screen program shows, and where its cursor is, counted from 1. */
+  screen?: string;
+  screen_cursor?: { column: number; row: number };
   truncated?: { omitted_lines?: number; omitted_bytes?: number; get_full: Hint };
   /** Lines that `output` leaves out, and that most likely explain a failure. */
   cause?: Passage[];
@@ -145,8 +150,8 @@ export interface Reply extends Fields<string> {
 export type SpellCall = (call: Call) => string;
 
 const KEYS =
-  ("status terminal mode exit_code duration_ms output before truncated cause cmd cursor " +
-    "prompt matched earlier_match held_before last_failure warning hook_output nested_ended replaced " +
+  ("status terminal mode exit_code duration_ms output before screen screen_cursor truncated " +
+    "cause cmd cursor prompt matched earlier_match held_before last_failure warning hook_output nested_ended replaced " +
     "lost reopened terminals in_other_projects elsewhere commands " +
     "results notes for_human survivors data next error").split(" ") as (keyof Fields<string>)[];
 

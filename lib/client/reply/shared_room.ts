@@ -28,6 +28,9 @@ export function hasNotes({ notes, results }: Draft): boolean {
   return !!notes?.length || !!results?.some(hasNotes);
 }
 
-export function textBytes({ output = "", before = "", cause = [] }: Draft): number {
-  return cause.reduce((sum, { text }) => sum + byteLength(text), byteLength(output + before));
+export function textBytes({ output = "", before = "", screen = "", cause = [] }: Draft): number {
+  return cause.reduce(
+    (sum, { text }) => sum + byteLength(text),
+    byteLength(output + before + screen),
+  );
 }

@@ -39,7 +39,11 @@ export function promptParts(
   const screen = callOn(name, "peek", { screen: true });
   const next = {
     confirm: ["y", "n"].map((text) => callOn(name, "send", { text, enter: true, done: true })),
-    pager: [screen, callOn(name, "send", { key: "q", done: true })],
+    // gdb's and Python's read a whole line.
+    pager: /\b(ret|return|enter)\b/i.test(prompt.text)
+      ? (/\bc to continue\b/.test(prompt.text) ? ["c", "q"] : [undefined, "q"])
+        .map((text) => callOn(name, "send", { text, enter: true, done: true }))
+      : [screen, callOn(name, "send", { key: "q", done: true })],
     fullscreen: [screen],
     // Only the caller knows what to type at a REPL or a question, and a bare Enter might accept anything.
     line: WANTS_ENTER.test(prompt.text.toLowerCase())

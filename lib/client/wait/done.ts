@@ -20,6 +20,6 @@ export function doneCheck(terminal: TerminalWait): Check {
     if (startedNone && state.phase === "idle") {
       return terminal.reached(since + KEYS_MS) ? { status: "idle" } : undefined;
     }
-    return state.prompt && { status: "awaiting-input" };
+    return terminal.isAsked(state) ? { status: "awaiting-input" } : undefined;
   };
 }

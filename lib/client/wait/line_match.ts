@@ -8,6 +8,7 @@ import { Pacer, within } from "../../system/time.ts";
 import { type Cursor, cursorAt, firstUnseen } from "../read/cursor.ts";
 import type { View } from "../read/view.ts";
 import type { Check, MakeCheck } from "./check.ts";
+import { drawnCheck } from "./drawn_match.ts";
 import type { WaitOptions } from "./options.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
 import { usersPattern } from "./users_pattern.ts";
@@ -39,7 +40,10 @@ export async function preparePattern(
   { pattern = [], ...options }: WaitOptions,
 ): Promise<MakeCheck> {
   const patterns = await Promise.all(pattern.map((source) => usersPattern(source, options)));
-  return (terminal) => patternCheck(terminal, patterns);
+  return (terminal) => {
+    const [printed, drawn] = [patternCheck(terminal, patterns), drawnCheck(terminal, patterns)];
+    return async (state, signal) => await printed(state, signal) ?? drawn(state, signal);
+  };
 }
 
 function patternCheck(terminal: TerminalWait, patterns: Pattern[]): Check {

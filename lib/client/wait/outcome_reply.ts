@@ -59,6 +59,7 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
     command: draft.exit_code === undefined ? undefined : (outcome.command ?? state.last)?.id,
     prompt: draft.prompt && state.prompt && state.question?.id,
     answer: outcome.status === "human-done" ? state.question?.id : undefined,
+    drawn: state.fullScreen && state.lastActivity || undefined,
     text: readTo(reachedBy(terminal, outcome)),
   };
   if (reported.command !== state.last?.id) reported.command = undefined;
@@ -66,7 +67,9 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
   if (terminal.origin !== "send" || options.note || options.human) {
     draft.notes = [...outcome.notes ?? [], ...await takeNotes(link)];
   }
-  return draft;
+  if (!state.fullScreen || draft.status === "done") return draft;
+  const { withScreen } = await import("../reply/full_screen.ts");
+  return withScreen(draft, link, { maxBytes: options.maxBytes, signal: context.signal });
 }
 
 function reachedBy(terminal: TerminalWait, { cursor, state }: Outcome): Cursor {
@@ -232,7 +235,7 @@ function matchedText(terminal: TerminalWait, { text, matched, state }: Outcome):
     lostIn(view, spanAfter(terminal.start, view));
   const limit = options.maxBytes ?? (context.complete ? Infinity : DEFAULT_INLINE_BYTES);
   const output = text === undefined ? undefined : clip(text, limit);
-  if (output === text || !matched) return { output, lost };
+  if (output === text || !matched?.line) return { output, lost };
   const get_full = callOn(state.name, "log", { range: `${matched.line}:${matched.line}` });
   return { output, truncated: { get_full }, lost };
 }

@@ -43,10 +43,10 @@ export function settledCheck(terminal: TerminalWait): Check {
 /** The echo of what `send` typed doesn't count, and nor do blank lines. */
 function hasPrinted(terminal: TerminalWait, state: TerminalState): boolean {
   // What a full-screen program draws never reaches the journal.
-  if (state.prompt?.kind === "fullscreen" || state.prompt?.kind === "pager") {
-    if (terminal.origin !== "wait" || state.lastActivity > terminal.initial.lastActivity) {
-      return true;
-    }
+  if (state.fullScreen || state.prompt?.kind === "fullscreen" || state.prompt?.kind === "pager") {
+    const { fullScreen, reported, lastActivity } = terminal.initial;
+    const seenAt = fullScreen ? reported.drawn ?? 0 : lastActivity;
+    if (terminal.origin !== "wait" || state.lastActivity > seenAt) return true;
   }
   const view = terminal.view(state);
   const echoEnds = (state.echoes ?? []).map(([, end]) => end);

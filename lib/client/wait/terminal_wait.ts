@@ -98,6 +98,12 @@ export class TerminalWait {
     return known?.end ? known : undefined;
   }
 
+  /** A prompt that rests on wording may be none, so it ends only the first wait that meets it. */
+  isAsked({ prompt, question }: TerminalState): boolean {
+    if (!prompt) return false;
+    return prompt.certain || this.origin !== "wait" || question!.id > this.initial.reported.prompt;
+  }
+
   isRunning(state: TerminalState, id: number | undefined): boolean {
     return state.running.some((command) => command.id === id);
   }

@@ -33,7 +33,7 @@ export async function linesBefore(
   if (terminal.origin === "send" || context.given.raw || shown.truncated) return {};
   const view = terminal.view(state);
   const span = unreadSpan(terminal, view);
-  if (matched) span.to = view.lineEnd(matched.line - 1);
+  if (matched?.line) span.to = view.lineEnd(matched.line - 1);
   if (span.to.offset <= span.from.offset) return {};
   const room = (maxBytes: number): number => Math.max(0, maxBytes - byteLength(shown.output ?? ""));
   const maxBytes = room(options.maxBytes ?? DEFAULT_INLINE_BYTES);

@@ -5,6 +5,8 @@ import type { TerminalWait } from "./terminal_wait.ts";
 
 /** The recorder delays a line printed at the prompt, so a job's last one arrives after it has gone. */
 const LAST_LINE_MS = 250;
+/** A full-screen program listens for keys while it works, so a pattern gets this long to show. */
+const STILL_SCREEN_MS = 3000;
 const JOB_POLL_MS = { least: 50, most: 2000 };
 
 /** Ends a wait that could only time out: the watched command has failed, asks for input or is over. */
@@ -23,7 +25,9 @@ export function watchedCommandCheck(terminal: TerminalWait): Check {
     const { prompt, question } = state;
     const asks = terminal.isRunning(state, watched) || state.phase === "starting";
     if (asks && prompt?.certain && question!.id > reported.prompt) {
-      return isExpected(prompt) ? undefined : { status: "awaiting-input" };
+      const mayYetDraw = terminal.wait.options.pattern && prompt.kind === "fullscreen" &&
+        !terminal.reached(state.lastActivity + STILL_SCREEN_MS);
+      return isExpected(prompt) || mayYetDraw ? undefined : { status: "awaiting-input" };
     }
     const command = terminal.ended(state, watched);
     if (!command) return undefined;

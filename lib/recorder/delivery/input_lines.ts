@@ -32,12 +32,12 @@ export class InputLines {
   takeLine(): Stroke[] {
     const line: Stroke[] = [];
     for (let stroke; (stroke = this.#strokes.shift());) {
-      const { bytes, pauseMs } = stroke;
+      const { bytes } = stroke;
       const end = isPaste(bytes) ? -1 : bytes.findIndex((byte) => byte === CR || byte === LF);
-      line.push(end < 0 ? stroke : { bytes: bytes.subarray(0, end + 1), pauseMs: 0 });
+      line.push(end < 0 ? stroke : { ...stroke, bytes: bytes.subarray(0, end + 1), pauseMs: 0 });
       if (end < 0) continue;
       const rest = bytes.subarray(end + (bytes[end] === CR && bytes[end + 1] === LF ? 2 : 1));
-      if (rest.length > 0) this.#strokes.unshift({ bytes: rest, pauseMs });
+      if (rest.length > 0) this.#strokes.unshift({ ...stroke, bytes: rest });
       break;
     }
     return line;

@@ -5,7 +5,6 @@ import { asPairmuxError, PairmuxError } from "../../system/errors.ts";
 import { attempt, writePrivate } from "../../system/files.ts";
 import { signalForeground } from "../../system/processes.ts";
 import { decode } from "../../system/text.ts";
-import { sleep } from "../../system/time.ts";
 import type { Backlog } from "./backlog.ts";
 import { notDelivered } from "./refusals.ts";
 import { holdsByte, InputLines, submits } from "./input_lines.ts";
@@ -13,15 +12,20 @@ import type { Follower } from "../follower.ts";
 import type { Redactor } from "../output/redactor.ts";
 import type { Pane } from "../pane.ts";
 import type { QuestionWatch } from "../questions/question_watch.ts";
+import { wording } from "../questions/wording.ts";
+import type { Screens } from "../screens.ts";
 import type { Store } from "../store.ts";
 import type { Addressees } from "./addressees.ts";
 import type { CommandSlot } from "./command_slot.ts";
 import type { Turns } from "./turns.ts";
+import { type Reader, readerOf } from "./readers.ts";
+import { Typist } from "./typist.ts";
 
 type SendRequest = Operations["send"][0];
 
 interface Prepared {
   strokes: Stroke[];
+  reader: Reader;
   /** The input holds a value to redact, and the program may echo it. */
   drawsSecret: boolean;
 }
@@ -35,6 +39,7 @@ const TTY_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
 const CLOGGING_BYTES = TTY_LINE_BYTES / 2;
 const PROMPT_PATIENCE_MS = 1000;
 const EXIT_LOOK_MS = 20;
+const QUESTION_CHARACTERS = 300;
 const CTRL_C = 3;
 const CTRL_D = 4;
 // deno-lint-ignore no-control-regex
@@ -49,6 +54,7 @@ export interface SenderParts {
   redactor: Redactor;
   addressees: Addressees;
   slot: CommandSlot;
+  screens: Screens;
 }
 
 /** Types what `send` was given. */
@@ -60,7 +66,11 @@ export class Sender {
   /** What `Prepared` said of the input that is being typed. */
   #drawsSecret = false;
 
-  constructor(readonly store: Store, readonly parts: SenderParts) {}
+  readonly #typist: Typist;
+
+  constructor(readonly store: Store, readonly parts: SenderParts) {
+    this.#typist = new Typist(parts);
+  }
 
   send(request: SendRequest, signal: AbortSignal): Promise<InputPosition> {
     const { store, parts: { turns, backlog } } = this;
@@ -78,23 +88,33 @@ export class Sender {
 
   async #prepare(request: SendRequest, signal: AbortSignal): Promise<Prepared> {
     const { state, changes } = this.store;
-    const { follower: { shell, shaper }, questions, pane, redactor } = this.parts;
+    const { follower: { shell, shaper }, questions, pane, redactor, screens } = this.parts;
     const patience = Math.min(request.startBy - Date.now(), PROMPT_PATIENCE_MS);
     await changes.until(() => !shell.owesMark, patience, signal);
     if (this.#sent.command !== state.lastCommand) {
       this.#sent = { command: state.lastCommand, bytes: 0, line: 0 };
       this.#tty = undefined;
     }
+    let tty = questions.tty;
+    const readTty = async (of = pane.tty): Promise<TtyModes | undefined> =>
+      tty ??= await ttyModes(of);
+    const reader = await this.#readerOf(request, readTty);
     let strokes: Stroke[];
     try {
-      strokes = strokesFor(request, { ...shaper.modes, ...state.size });
+      strokes = strokesFor(request, { ...shaper.modes, ...state.size, reader });
     } catch (error) {
       throw notDelivered("E_BAD_ARGS", asPairmuxError(error).message);
     }
     await this.#requireLinesToFit(strokes);
     const mustKnow = request.watched && state.phase !== "idle" && echoedText(request) !== "";
-    this.#tty = questions.tty ?? (mustKnow ? await ttyModes(pane.tty) : this.#tty);
-    const drawsSecret = redactor.holds(echoedText(request)) && await this.#mayBeDrawn();
+    this.#tty = (mustKnow ? await readTty() : tty) ?? this.#tty;
+    const isSecret = this.#asksForSecret();
+    const drawsSecret = (isSecret || redactor.holds(echoedText(request))) &&
+      await this.#mayBeDrawn();
+    if (request.watched && shaper.modes.alternateScreen) {
+      const typed = echoedText(request).split(/[\r\n]/).map((line) => line.trim()).filter(Boolean);
+      screens.markOld(await screens.capture(), typed.map((line) => redactor.mask(line)));
+    }
     if (strokes.some(({ bytes }) => !isInterrupt(bytes))) await this.#guardAgainstEnd();
     const { addressees } = this.parts;
     if (echoedText(request).trim() !== "") {
@@ -105,7 +125,20 @@ export class Sender {
     if (state.phase === "dead") throw notDelivered("E_DEAD", `terminal "${state.name}" is dead`);
     if (Date.now() >= request.startBy) throw notDelivered("E_BUSY", "its deadline had passed");
     addressees.onInput();
-    return { strokes, drawsSecret };
+    if (isSecret) redactor.addSent(echoedText(request));
+    return { strokes, reader, drawsSecret };
+  }
+
+  async #readerOf(
+    { steps, text, keys = [], enter }: SendRequest,
+    readTty: (of: string) => Promise<TtyModes | undefined>,
+  ): Promise<Reader> {
+    const { follower: { shaper: { modes } }, questions, pane } = this.parts;
+    if (this.store.state.phase === "idle") return "shell";
+    // A lone key is written alike whatever reads it, and Ctrl-C must wait for nothing.
+    if (!steps && !text && keys.length + Number(!!enter) === 1) return "relay";
+    const job = questions.asker ?? pane.foreground();
+    return await readerOf(job, { modes, tty: () => readTty(job.tty) });
   }
 
   /**
@@ -144,7 +177,8 @@ export class Sender {
     this.#sent.line = line;
   }
 
-  async #deliver(request: SendRequest, { strokes, drawsSecret }: Prepared): Promise<InputPosition> {
+  async #deliver(request: SendRequest, prepared: Prepared): Promise<InputPosition> {
+    const { strokes, reader, drawsSecret } = prepared;
     const { store, parts: { follower, backlog } } = this;
     const { state } = store;
     const { token } = request;
@@ -164,7 +198,7 @@ export class Sender {
     store.noteDelivery(token, null);
 
     const before = state.lastCommand;
-    await this.#enter(first);
+    position.shortfall = await this.#enter(first, { reader, deadline: request.startBy });
     if (atPrompt && state.lastCommand > before) position.command = before + 1;
     if (hasMore) {
       position.batch = token;
@@ -187,19 +221,42 @@ export class Sender {
     });
   }
 
-  /** Types at the shell's prompt or into a command, and sees what the shell makes of it. */
-  async #enter(strokes: Stroke[]): Promise<void> {
+  /**
+   * Types at the shell's prompt or into a command, and sees what the shell makes of it.
+   * @returns Why some of it was left untyped, if any was.
+   */
+  async #enter(
+    strokes: Stroke[],
+    { reader, deadline = Infinity }: { reader?: Reader; deadline?: number } = {},
+  ): Promise<string | undefined> {
     const { store, parts: { follower: { shell }, questions } } = this;
     const { state } = store;
     const atPrompt = state.phase === "idle";
     if (!atPrompt && this.#drawsSecret) store.resume.secretSentTo = state.running[0]?.id ?? 0;
     store.save();
 
-    await questions.whileTyping(() => this.#type(strokes), holdsByte(strokes, 10, 13));
-    if (!atPrompt) return;
+    const addressee = state.running.at(-1)?.id;
+    const typing = {
+      reader: atPrompt ? "shell" : reader,
+      deadline,
+      onMasked: (text: string) => this.parts.redactor.addSent(text),
+      write: (bytes: Uint8Array) => this.#write(bytes),
+      // What is typed after its command's end would be run by the shell.
+      mayGoOn: async (): Promise<boolean> => {
+        if (atPrompt) return true;
+        await this.#guardAgainstEnd();
+        return state.running.at(-1)?.id === addressee && state.phase !== "idle";
+      },
+    };
+    let shortfall: string | undefined;
+    await questions.whileTyping(async () => {
+      shortfall = await this.#typist.type(strokes, typing);
+    }, holdsByte(strokes, 10, 13));
+    if (!atPrompt) return shortfall;
     // Whoever asks next must find the command that this line starts.
     if (submits(strokes)) await store.changes.until(() => !shell.owesMark, PROMPT_PATIENCE_MS);
     else if (holdsByte(strokes, CTRL_D)) await this.#outliveEndOfInput();
+    return undefined;
   }
 
   /** After a Ctrl-D, waits until the shell has gone or is reading again. */
@@ -219,7 +276,17 @@ export class Sender {
     this.#tty = questions.tty;
     this.#tellShell(strokes);
     if (this.store.state.phase !== "idle") this.#expectEcho(textOf(strokes), follower.pending);
-    return this.#enter(strokes);
+    await this.#enter(strokes);
+  }
+
+  /** A hidden read that asks nothing is as likely any program that has turned the echo off. */
+  #asksForSecret(): boolean {
+    const { questions: { current, asker }, follower: { pending } } = this.parts;
+    if (this.store.state.phase === "idle") return false;
+    // Input may come before the quiet that a prompt needs.
+    if (!current) return wording.namesSecret(pending.slice(-QUESTION_CHARACTERS));
+    return current.kind === "secret" &&
+      (!this.#tty?.lineMode || !!asker?.outsider || /\p{L}/u.test(current.text));
   }
 
   /** Anything but a password prompt may draw its input. */
@@ -228,13 +295,10 @@ export class Sender {
     return !tty?.lineMode || tty.echo;
   }
 
-  async #type(strokes: Stroke[]): Promise<void> {
-    for (const [index, { bytes, pauseMs }] of strokes.entries()) {
-      const signalled = isInterrupt(bytes) && await this.#interruptPastUnreadInput();
-      if (!signalled) await this.parts.pane.type(bytes);
-      this.#sent.bytes += bytes.length;
-      if (pauseMs > 0 && index < strokes.length - 1) await sleep(pauseMs);
-    }
+  async #write(bytes: Uint8Array): Promise<void> {
+    const signalled = isInterrupt(bytes) && await this.#interruptPastUnreadInput();
+    if (!signalled) await this.parts.pane.type(bytes);
+    this.#sent.bytes += bytes.length;
   }
 
   #expectEcho(text: string, pending: string): void {

@@ -3,31 +3,32 @@ import type { Size } from "../../protocol/state.ts";
 import { badArgs } from "../../system/errors.ts";
 import { encode } from "../../system/text.ts";
 import { keyBytes } from "../../protocol/keys.ts";
-
-export interface InputModes {
-  applicationCursor: boolean;
-  bracketedPaste: boolean;
-  mouse: boolean;
-  sgrMouse: boolean;
-}
+import type { Modes } from "../../shape/modes.ts";
+import type { Reader } from "./readers.ts";
 
 /** Bytes to write in one go, and how long to leave the program before any more. */
 export interface Stroke {
   bytes: Uint8Array;
   pauseMs: number;
+  /** It is text, and not one key. */
+  isText?: boolean;
 }
 
-/** Some programs take an Enter that follows a paste closely as part of it. */
-const AFTER_PASTE_MS = 200;
 /** Bytes that follow Escape closely would read as Alt and a key. */
 const AFTER_ESCAPE_MS = 120;
-/** Programs that treat each read as one key press would miss a second key in it. */
+/** Where it can't be seen that a key has been read, this keeps the next out of the same read. */
 const BETWEEN_KEYS_MS = 5;
 const WHEEL_UP = 64;
 const WHEEL_DOWN = 65;
+/** Lines that an editor would change as they are typed: it indents, and a blank line ends a block. */
+const BLOCK = /\n[ \t\n]+\S|[:([{] *\n./;
+const QUOTE_NEXT = "\x16";
+
+/** The terminal, and the program that reads it. */
+type Target = Modes & Size & { reader?: Reader };
 
 /** Turns input into what a terminal in these modes would send. Throws before anything is typed. */
-export function strokesFor(input: Input, screen: InputModes & Size): Stroke[] {
+export function strokesFor(input: Input, screen: Target): Stroke[] {
   return stepsOf(input).flatMap((step) => strokesOfStep({ ...step, paste: input.paste }, screen));
 }
 
@@ -35,25 +36,46 @@ function stepsOf(input: Input): InputStep[] {
   return [...input.steps ?? [], input];
 }
 
-function strokesOfStep(input: Input, screen: InputModes & Size): Stroke[] {
+function strokesOfStep(input: Input, screen: Target): Stroke[] {
   const strokes: Stroke[] = [];
   const add = (text: string, pauseMs: number): number =>
     strokes.push({ bytes: encode(text), pauseMs });
-  const { text, paste, keys, click, scroll, enter } = input;
-  // In one write, so that the program is never seen waiting between a line and its Enter.
-  if (text && enter && !(paste || keys?.length || click || scroll)) {
-    return [{ bytes: encode(text + "\r"), pauseMs: 0 }];
-  }
-  if (text) {
-    add(paste && screen.bracketedPaste ? bracketed(text) : text, paste ? AFTER_PASTE_MS : 0);
-  }
+  const { text, keys, enter } = input;
+  if (text) strokes.push(...textStrokes(text, input, screen));
   for (const key of keys ?? []) {
     const bytes = keyBytes(key, screen.applicationCursor);
     add(bytes, bytes === "\x1b" ? AFTER_ESCAPE_MS : BETWEEN_KEYS_MS);
   }
   for (const bytes of mouseReports(input, screen)) strokes.push({ bytes, pauseMs: 0 });
-  if (enter) add("\r", 0);
+  if (enter) add("\r", BETWEEN_KEYS_MS);
   return strokes;
+}
+
+export function isEnter({ bytes, isText }: Stroke): boolean {
+  return !isText && bytes.length === 1 && bytes[0] === 13;
+}
+
+function textStrokes(text: string, { paste, enter }: Input, target: Target): Stroke[] {
+  const asText = (text: string): Stroke => ({ bytes: encode(text), pauseMs: 0, isText: true });
+  if (paste) return [asText(target.bracketedPaste ? bracketed(text) : text)];
+  if (takesBlockAsPaste(target) && BLOCK.test(text)) {
+    // A newline in a paste submits nothing, so an Enter does the work of the last.
+    const submits = !enter && text.endsWith("\n");
+    return [asText(bracketed(text)), ...submits ? [{ bytes: encode("\r"), pauseMs: 0 }] : []];
+  }
+  // Among several lines a tab is indentation, and not a request for completions.
+  const quotesTabs = target.reader === "readline" && /\n./.test(text);
+  return [asText(quotesTabs ? text.replaceAll("\t", `${QUOTE_NEXT}\t`) : text)];
+}
+
+/**
+ * Editors that indent draw their own rows, which shows even beyond ssh. readline and the shells don't
+ * indent, and would hand a paste over as one line, which sqlite3 and gdb can't take.
+ */
+function takesBlockAsPaste(target: Target): boolean {
+  const { reader = "shell", bracketedPaste, alternateScreen, hidesCursorToDraw } = target;
+  if (!bracketedPaste || alternateScreen || reader === "shell" || reader === "lines") return false;
+  return hidesCursorToDraw || reader === "keys" || reader === "repl";
 }
 
 /** The part of some input that a terminal would show if it echoed it. */
@@ -70,7 +92,7 @@ function bracketed(text: string): string {
   return `\x1b[200~${text.replace(/\x1b+\[201~/g, "[201~")}\x1b[201~`;
 }
 
-function mouseReports({ click, scroll }: Input, screen: InputModes & Size): Uint8Array[] {
+function mouseReports({ click, scroll }: Input, screen: Target): Uint8Array[] {
   if (!click && !scroll) return [];
   if (!screen.mouse) throw badArgs("the program has not asked for the mouse; use --key");
   const [column, row] = click ?? [Math.ceil(screen.columns / 2), Math.ceil(screen.rows / 2)];

@@ -3,6 +3,8 @@ import { escape } from "../../vendor/regexp.js";
 const MASK = "[redacted]";
 /** A line of a many-line value that is shorter than this, such as `}`, is no secret. */
 const SHORTEST_LINE = 4;
+/** Room for a private key, and a bound on the time that masking takes. */
+const MOST_SENT = { lines: 128, length: 4096 };
 /** Holding back less than this would hide ordinary prompts' last characters. */
 const SHORTEST_HELD_PREFIX = 3;
 
@@ -13,12 +15,32 @@ const SHORTEST_PIECE = { inside: 8, atEdge: 3 };
 // deno-lint-ignore no-control-regex
 const INVISIBLE = /(\x1b\[[0-?]*[ -/]*(?:[@-~]|$)|\x1b$|[\r\n]+)/;
 
-/** Masks the values given to `--redact`. */
+/** Masks the values given to `--redact`, and the secrets that were sent to the running command. */
 export class Redactor {
-  readonly #secrets: string[];
-  readonly #pattern: RegExp;
+  #secrets!: string[];
+  #pattern!: RegExp;
+  #sent: string[] = [];
 
-  constructor(values: string[]) {
+  constructor(readonly values: string[]) {
+    this.#compile();
+  }
+
+  /** Masks an answer to a prompt for a secret. One that is short would mask ordinary words. */
+  addSent(text: string): void {
+    const lines = text.split(/[\r\n]+/).filter((line) => line.trim().length >= SHORTEST_LINE);
+    this.#sent.push(
+      ...lines.slice(0, MOST_SENT.lines).map((line) => line.slice(0, MOST_SENT.length)),
+    );
+    this.#sent = this.#sent.slice(-MOST_SENT.lines);
+    this.#compile();
+  }
+
+  forgetSent(): void {
+    if (this.#sent.splice(0).length > 0) this.#compile();
+  }
+
+  #compile(): void {
+    const values = [...this.values, ...this.#sent];
     this.#secrets = values.flatMap((value) => {
       const lines = value.split(/[\r\n]+/).map((line) => line.trim()).filter(Boolean);
       return lines.length > 1 ? lines.filter((line) => line.length >= SHORTEST_LINE) : lines;

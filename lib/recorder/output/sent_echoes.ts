@@ -3,6 +3,8 @@ import { byteLength, decode } from "../../system/text.ts";
 type Span = [from: number, to: number];
 
 const KEPT_SPANS = 256;
+/** Less may be a command key, which is never echoed. */
+const SHORTEST_WORD = 3;
 /** Input that is typed ahead is echoed behind a prompt that came later. */
 const NOTHING_OR_PROMPT = /(^|[>$#%)❯])\s*$/;
 
@@ -30,6 +32,12 @@ export class SentEchoes {
     this.#byTty = byTty;
     this.#isFirst = true;
     this.#before = before.trimEnd();
+  }
+
+  /** Whether a word was typed at this line, and the line is as it was. */
+  isUnechoedAt(line: string): boolean {
+    return this.#isFirst && (this.#expected.at(-1) ?? "").length >= SHORTEST_WORD &&
+      line.trimEnd() === this.#before;
   }
 
   forget(): void {

@@ -9,7 +9,7 @@ const LAST_LINE_BYTES = 512;
 /** The way into the journal for every line of output. */
 export class Transcript {
   readonly echoes = new SentEchoes();
-  #lastLine: Uint8Array = new Uint8Array();
+  #tail: Uint8Array = new Uint8Array();
 
   constructor(
     readonly journal: JournalWriter,
@@ -18,7 +18,12 @@ export class Transcript {
 
   /** The end of the last line that had text. */
   get lastLine(): string {
-    return decode(this.#lastLine);
+    return decode(this.#tail.subarray(this.#tail.lastIndexOf(NEWLINE) + 1));
+  }
+
+  /** The last few lines, as far as they settled together. */
+  get lastLines(): string[] {
+    return decode(this.#tail).split("\n");
   }
 
   /** Appends lines that have been masked. */
@@ -28,8 +33,7 @@ export class Transcript {
     let end = bytes.length;
     while (end > 0 && bytes[end - 1] === NEWLINE) end--;
     if (end === 0) return;
-    const tail = bytes.subarray(Math.max(0, end - LAST_LINE_BYTES), end);
-    this.#lastLine = tail.slice(tail.lastIndexOf(NEWLINE) + 1);
+    this.#tail = bytes.slice(Math.max(0, end - LAST_LINE_BYTES), end);
   }
 
   /**

@@ -14,6 +14,12 @@ export interface Evidence {
   applicationCursor?: boolean;
   /** The unfinished line, or else the last one. */
   line: string;
+  /** The last few lines, as far as they may be part of one question. */
+  rows?: string[];
+  /** Text was typed at `line`, and none of it shows. */
+  unechoed?: boolean;
+  /** The command's last question has had input. */
+  wasAnswered?: boolean;
   /** A line was sent, and nothing has been printed since: `line` is the old prompt. */
   unanswered?: boolean;
   /** How long nothing has been printed or typed. */
@@ -33,6 +39,7 @@ const RELAYS = new Set(
   ("ssh slogin mosh-client telnet docker podman nerdctl kubectl oc lxc incus sudo doas su " +
     "runuser script socat tmux screen asciinema adb").split(" "),
 );
+const FRAME_ROWS = 5;
 const PAGERS = new Set(["less", "more", "most", "pager", "man", "pg"]);
 
 export function isRelay(program: string | undefined): boolean {
@@ -43,6 +50,10 @@ export function isRelay(program: string | undefined): boolean {
 export function classify(evidence: Evidence): Prompt | undefined {
   const grade = gradeOf(evidence);
   if (!grade || evidence.quietMs < QUIET_MS[grade]) return undefined;
+  if (evidence.job.drawsElsewhere && !evidence.alternateScreen) {
+    const text = `${evidence.job.program} waits for keys, and its output is not on the terminal`;
+    return { text, kind: "fullscreen", certain: true };
+  }
   const kind = kindOf(evidence);
   const text = evidence.alternateScreen || kind === "fullscreen" ? "" : evidence.line;
   return { text, kind, certain: grade !== "wording" };
@@ -57,7 +68,11 @@ export function mayBePrompt(evidence: Omit<Evidence, "tty">): boolean {
 
 function gradeOf(evidence: Evidence): Grade {
   const { job, tty, midLine, alternateScreen, line, unanswered } = evidence;
-  if (job.interest === "none") return undefined;
+  if (job.drawsElsewhere && !alternateScreen) {
+    // Until it listens, what has been typed is still waiting for it.
+    return evidence.wasAnswered && job.interest === "none" ? undefined : "polling";
+  }
+  if (job.interest === "none" || job.supervises && alternateScreen) return undefined;
   if (job.relays || isRelay(job.program)) {
     // Until it takes the tty out of line mode, a question is its own.
     const asksItself = job.interest === "reads" && midLine && tty?.lineMode;
@@ -96,7 +111,7 @@ function whileDrawn(evidence: Evidence): Grade {
   if (isFullScreen(evidence) || hidesTyping(tty)) return "polling";
   if (!asks(line)) {
     if (wording.isStatus(line)) return undefined;
-    return job.timed || job.interest !== "polls" ? "ticking" : "polling";
+    return mayTick(job) || job.interest !== "polls" ? "ticking" : "polling";
   }
   return job.interest === "polls" && !job.timed && isRaw(tty) ? "blocked" : "polling";
 }
@@ -105,10 +120,11 @@ function whileDrawn(evidence: Evidence): Grade {
 function atLineStart(evidence: Evidence): Grade {
   const { job, tty, line, cursorHidden } = evidence;
   if (isFullScreen(evidence)) return "polling";
+  if (cursorHidden && isRaw(tty) && !job.serves && asksForSecret(evidence)) return "polling";
   if (wording.isRequest(line)) return job.serves ? undefined : "wording";
   if (!isRaw(tty) || wording.isStatus(line)) return undefined;
   // A menu hides the cursor. A line editor with no prompt, such as bc's, shows only as raw mode.
-  if (cursorHidden && !job.serves) return job.timed ? "ticking" : "polling";
+  if (cursorHidden && !job.serves) return mayTick(job) ? "ticking" : "polling";
   return job.interest === "selects" && job.alone ? "wording" : undefined;
 }
 
@@ -120,6 +136,11 @@ function byWording({ job, tty, midLine, alternateScreen, line, unanswered }: Evi
   if (job.busy) return undefined;
   if (alternateScreen) return tty?.lineMode ? undefined : "wording";
   return midLine && !unanswered && asks(line) ? "wording" : undefined;
+}
+
+/** Whether a timer may be about to draw a spinner's next frame. */
+function mayTick({ timed, limitMs = 0 }: Job): boolean {
+  return !!timed && limitMs <= QUIET_MS.ticking;
 }
 
 function asks(line: string): boolean {
@@ -144,10 +165,28 @@ function isFullScreen(
 function kindOf(evidence: Evidence): Prompt["kind"] {
   const { job, tty, line } = evidence;
   if (PAGERS.has(job.program ?? "")) return "pager";
+  if (job.outsider && !tty?.echo) return "secret";
+  if (job.hidesInput) return "secret";
   if (isFullScreen(evidence)) return "fullscreen";
   if (hidesTyping(tty)) return "secret";
   if (wording.isConfirm(line)) return "confirm";
-  const echoes = tty?.lineMode && tty.echo;
-  if (echoes ? wording.namesSecret(line) : wording.mentionsSecret(line)) return "secret";
-  return wording.isPager(line) ? "pager" : "line";
+  if (wording.isPager(line)) return "pager";
+  return asksForSecret(evidence) ? "secret" : "line";
+}
+
+/** In raw mode the program does the echoing, so until something is typed only its words can tell. */
+function asksForSecret(
+  { tty, line, rows = [], cursorHidden, unechoed, unanswered }: Evidence,
+): boolean {
+  if (tty?.lineMode && tty.echo) return wording.namesSecret(line);
+  // What is typed at a REPL may be about a key, and asks for none.
+  if (!cursorHidden && wording.followsPrompt(line)) return wording.namesPassword(line);
+  if (unechoed && !unanswered && /\p{L}/u.test(line) && asks(line)) return true;
+  // Below the question there may be its input, a border and a line of help.
+  for (const row of [...rows.filter((row) => row.trim()).slice(-FRAME_ROWS), line].reverse()) {
+    if (wording.isOption(row) || wording.isAnswered(row)) return false;
+    if (wording.endsInMask(row) || wording.mentionsSecret(row)) return true;
+    if (wording.isLabel(row)) return false;
+  }
+  return false;
 }

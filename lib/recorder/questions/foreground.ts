@@ -2,12 +2,14 @@ import { shellKind } from "../../shell/kinds.ts";
 import { descriptorsOf, targetOf } from "../../system/descriptors.ts";
 import { tcpListeners } from "../../system/listeners.ts";
 import {
+  argumentsOf,
   childrenOf,
   hasProc,
   type ProcessInfo,
   processInfo,
   threadsOf,
 } from "../../system/processes.ts";
+import { outsidersOn } from "./outsiders.ts";
 import { Pulse } from "./pulse.ts";
 import { type ThreadWait, threadWait, waitByState } from "./thread_wait.ts";
 
@@ -21,6 +23,7 @@ export interface Job {
   interest: "reads" | "polls" | "selects" | "unknown" | "none";
   /** That wait has a time limit, or may have one. */
   timed?: boolean;
+  limitMs?: number;
   /** The tty is the only descriptor that it can be for. */
   alone?: boolean;
   /** Some thread is computing. */
@@ -33,6 +36,14 @@ export interface Job {
   relays?: boolean;
   /** The waiting process has more than one thread. */
   threaded?: boolean;
+  /** The waiting process has started work that is still going on, and that asks nothing. */
+  supervises?: boolean;
+  /** The waiting process is no part of the command, and has opened the tty by its name. */
+  outsider?: boolean;
+  /** The waiting process is an editor that draws into a pipe or a file. */
+  drawsElsewhere?: boolean;
+  /** The waiting process is a dialog that was told to ask for a password. */
+  hidesInput?: boolean;
   program?: string;
 }
 
@@ -57,30 +68,74 @@ const INTERESTS = ["reads", "polls", "selects", "unknown"] as const;
 /** These run a command on a tty of their own making, and pass ours through to it. */
 const WRAPPERS = new Set(["script", "sudo", "su", "doas", "runuser", "asciinema"]);
 
-/** @param ignored Sources to do without: `syscall`, `wchan`, or `proc` for all of /proc. */
-export function inspectForeground(pane: number, tty: string, ignored: string[]): Foreground {
+const DIALOGS = new Set(["whiptail", "dialog", "gum"]);
+const EDITOR = /^(editor|n?vim?([.-]\w+)?|view|nano|pico|emacs.*|micro|hx|joe|mcedit)$/;
+
+export interface Look {
+  tty: string;
+  /** Sources to do without: `syscall`, `wchan`, or `proc` for all of /proc. */
+  ignored: string[];
+  /** Something is drawn that may be a prompt, so a reader is worth looking for outside the job. */
+  isDrawn?: boolean;
+}
+
+export function inspectForeground(pane: number, { tty, ignored, isDrawn }: Look): Foreground {
   const root = ignored.includes("proc") ? undefined : processInfo(pane);
   // Innermost first, and without our own wrapper, which only ever waits for its child.
   const family = root ? descendantsOf(root).reverse() : [];
   // gVisor doesn't say which group has the tty, but a process that is alone must have it.
   const group = root?.foreground === 0 && family.length === 1 ? family[0]!.group : root?.foreground;
-  const outer = inspectJob(family, { group, tty, ignored });
-  if (outer.busy || !WRAPPERS.has(outer.program ?? "")) return outer;
+  const members = membersOf(family, group);
+  const outer = inspectJob(members, { tty, ignored });
+  if (outer.busy) return outer;
+  if (outer.interest !== "reads" && outer.interest !== "polls" && isDrawn) {
+    const outside = inspectOutside(members, { tty, ignored });
+    if (outside) return outside;
+  }
+  const editor = members.find(({ pid, name }) => EDITOR.test(name) && drawsElsewhere(pid, tty));
+  if (editor && (editor.pid === outer.pid || !outer.pid && isAboutToListen(editor))) {
+    return { ...outer, program: editor.name, drawsElsewhere: true };
+  }
 
-  const leader = family.find(({ pid, parent, session }) => parent === outer.pid && session === pid);
-  const innerTty = leader && targetOf(leader.pid, 0);
-  if (!innerTty?.startsWith("/dev/pts/")) return outer;
-  const inner = inspectJob(family, { group: leader!.foreground, tty: innerTty, ignored });
-  return inner.interest === "unknown" ? outer : inner;
+  const inner = family.flatMap(({ pid, parent, session, foreground }) => {
+    const innerTty = parent === outer.pid && session === pid ? targetOf(pid, 0) : "";
+    return innerTty.startsWith("/dev/pts/")
+      ? [inspectJob(membersOf(family, foreground), { tty: innerTty, ignored })]
+      : [];
+  });
+  if (WRAPPERS.has(outer.program ?? "")) {
+    return inner[0] && inner[0].interest !== "unknown" ? inner[0] : outer;
+  }
+  outer.supervises ||= inner.length > 0 &&
+    inner.every((job) => job.busy || job.interest === "none" || job.serves);
+  // Those jobs can change while this one is still, so this look must not be used again.
+  if (inner.length > 0) outer.pulse = new Pulse([]);
+  return outer;
 }
 
-function inspectJob(
-  family: ProcessInfo[],
-  { group, tty, ignored }: { group?: number; tty: string; ignored: string[] },
-): Foreground {
-  const members = family.filter((process) =>
-    process.group === group && !/[ZT]/.test(process.state)
-  );
+function membersOf(family: ProcessInfo[], group: number | undefined): ProcessInfo[] {
+  return family.filter((process) => process.group === group && !/[ZT]/.test(process.state));
+}
+
+/** A job can have another process ask for it only if it talks to one. */
+function inspectOutside(members: ProcessInfo[], look: Look): Foreground | undefined {
+  const client = members.find(({ pid }) => targetsOf(pid).some((to) => to.startsWith("socket:")));
+  const outsiders = client ? outsidersOn(look.tty, client) : [];
+  const job = inspectJob(outsiders, look);
+  if (!job.busy && (job.interest === "none" || job.interest === "unknown")) return undefined;
+  return Object.assign(job, { outsider: !EDITOR.test(job.program ?? "") });
+}
+
+function drawsElsewhere(pid: number, tty: string): boolean {
+  return targetOf(pid, 0) === tty && ![tty, "/dev/tty", ""].includes(targetOf(pid, 1));
+}
+
+/** vim warns that its output is no terminal, and sleeps for 2 s. An option may give it a script. */
+function isAboutToListen({ pid }: ProcessInfo): boolean {
+  return !argumentsOf(pid).some((word) => /^[-+]/.test(word));
+}
+
+function inspectJob(members: ProcessInfo[], { tty, ignored }: Look): Foreground {
   // `ps` shows no threads, so there a process stands for its one thread.
   const found = members.flatMap((process) =>
     hasProc()
@@ -102,7 +157,7 @@ function inspectJob(
   if (!interest) return { interest: "none", busy, tty, pulse };
 
   const waiter = threads.find((thread) => interestOf(thread) === interest)!;
-  const { process: { pid, name }, task, on, timed } = waiter;
+  const { process: { pid, name }, task, on, timed, limitMs } = waiter;
   const siblings = threads.filter((thread) => thread.process.pid === pid && thread !== waiter);
   const mayServe = on !== "tty" || timed || siblings.length > 0 ||
     threads.some(({ on }) => on === "io" || on === "descriptors" || on === "unknown");
@@ -111,6 +166,7 @@ function inspectJob(
   return {
     interest,
     timed,
+    limitMs,
     alone: on === "tty" || on === "tty-or-time",
     busy,
     ticks: siblings.some(({ on }) => on === "time"),
@@ -119,6 +175,10 @@ function inspectJob(
       return serves ??= mayServe && hasService(open.flat());
     },
     relays: open[members.indexOf(waiter.process)]!.some((target) => target.endsWith("/ptmx")),
+    supervises: threads.some(({ process, on }) =>
+      isBelow(process, pid, members) && (on === "time" || on === "cpu")
+    ),
+    hidesInput: DIALOGS.has(name) && argumentsOf(pid).some((word) => /^--password/.test(word)),
     threaded: siblings.length > 0,
     program: name,
     pid,
@@ -126,6 +186,11 @@ function inspectJob(
     tty,
     pulse,
   };
+}
+
+function isBelow({ parent }: ProcessInfo, ancestor: number, members: ProcessInfo[]): boolean {
+  const above = members.find(({ pid }) => pid === parent);
+  return parent === ancestor || !!above && isBelow(above, ancestor, members);
 }
 
 function interestOf({ on, timed, process }: Thread): Job["interest"] {

@@ -45,6 +45,11 @@ export class QuestionWatch {
     return this.#period?.tty;
   }
 
+  /** The job, if a prompt rests on it. */
+  get asker(): Foreground | undefined {
+    return this.current && this.#period?.foreground;
+  }
+
   onOutput(): void {
     this.parts.store.state.lastActivity = Date.now();
     this.#silentInput = undefined;

@@ -6,6 +6,7 @@ import type { Pane } from "../pane.ts";
 import type { Store } from "../store.ts";
 
 const PROMPT_CHARACTERS = 300;
+const PROMPT_ROWS = 20;
 
 /** Where the evidence of a question comes from. */
 export interface Sources {
@@ -29,9 +30,7 @@ export class QuietPeriod {
     const before = this.foreground;
     // A thread that is queued for the CPU hasn't run either, but may do so at any moment.
     const isStill = before && !before.busy && before.pulse.isStill();
-    const job = this.foreground = isStill && this.#isConfirmed
-      ? before
-      : this.parts.pane.foreground();
+    const job = this.foreground = isStill && this.#isConfirmed ? before : this.#inspect();
     // One look is not enough: a shell can start its next program between the listing of the job and
     // its pulse, and a thread that has only just gone to sleep may not show what for.
     this.#isConfirmed = !!isStill && job.pulse.repeats(before.pulse) && job.interest !== "unknown";
@@ -50,9 +49,14 @@ export class QuietPeriod {
   /** Whether the thread that was found waiting has gone on waiting. */
   stillHolds(evidence: Evidence & { job: Foreground }): boolean {
     const { task, timed, pulse } = evidence.job;
-    const job = this.parts.pane.foreground();
+    const job = this.#inspect();
     const hasRun = task !== undefined && !timed && pulse.isStill([task]) === false;
     return !hasRun && job.task === task && classify({ ...evidence, job }) !== undefined;
+  }
+
+  #inspect(): Foreground {
+    const { pane, follower: { shaper } } = this.parts;
+    return pane.foreground(shaper.midLine || shaper.modes.alternateScreen);
   }
 
   #screen(): Omit<Evidence, "job" | "quietMs"> {
@@ -61,7 +65,13 @@ export class QuietPeriod {
     const hasPrinted = journal.end.offset > (state.running.at(-1)?.start.offset ?? 0);
     const line = follower.pending.split("\n").findLast((text) => text.trim() !== "") ??
       (hasPrinted ? follower.transcript.lastLine : "");
+    const settled = cursorHidden && hasPrinted ? follower.transcript.lastLines : [];
+    const { question } = state;
     return {
+      rows: [...settled, ...follower.pending.split("\n")]
+        .slice(-PROMPT_ROWS).map((row) => row.slice(-PROMPT_CHARACTERS)),
+      wasAnswered: !!question?.answeredAt && question.command === state.lastCommand,
+      unechoed: line !== "" && follower.transcript.echoes.isUnechoedAt(line),
       midLine: follower.shaper.midLine,
       alternateScreen,
       cursorHidden,

@@ -21,6 +21,8 @@ export interface ThreadWait {
     | "unknown";
   /** The wait has a time limit, or may have one. */
   timed?: boolean;
+  /** That limit, where the call shows it. */
+  limitMs?: number;
 }
 
 type Call =
@@ -76,18 +78,19 @@ function fromSystemCall(line: string, inspection: Inspection & { isMain: boolean
   const [first = 0, second = 0, third = 0, fourth = 0, fifth = 0] = args;
   const { pid } = inspection;
   // Some time limits are pointers, null for none. The others are ints, where -1 means none.
-  const isLimit = (milliseconds: number): boolean => milliseconds < 2 ** 31;
+  const limit = (limitMs: number): Omit<ThreadWait, "on"> =>
+    limitMs < 2 ** 31 ? { timed: true, limitMs } : { timed: false };
   switch (CALLS[Deno.build.arch]?.[number]) {
     case "read":
       return { on: isTty(inspection, first) ? "tty" : "other" };
     case "select":
       return { on: polled(inspection, selected(pid, second, first)), timed: fifth !== 0 };
     case "poll":
-      return { on: polled(inspection, pollSet(pid, first, second)), timed: isLimit(third) };
+      return { on: polled(inspection, pollSet(pid, first, second)), ...limit(third) };
     case "ppoll":
       return { on: polled(inspection, pollSet(pid, first, second)), timed: third !== 0 };
     case "epoll":
-      return { on: polled(inspection, epollSet(pid, first)), timed: isLimit(fourth) };
+      return { on: polled(inspection, epollSet(pid, first)), ...limit(fourth) };
     case "epoll2":
       return { on: polled(inspection, epollSet(pid, first)), timed: fourth !== 0 };
     case "accept":

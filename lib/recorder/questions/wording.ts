@@ -5,9 +5,30 @@ const SECRET_WORDS = [
   "(api|secret|access|auth)[ _-]?(key|token)|mot de passe|phrase secrète|contraseña|senha",
   "kennwort|wachtwoord|lösenord|hasło|пароль|密码|密碼|口令|パスワード|암호|비밀번호",
 ].join("|");
-const MENTIONS_SECRET = new RegExp(`(${SECRET_WORDS}).*[:：?›>]\\s*[*•●]*\\s*$`, "i");
+/** These name a secret only as the last word of a question that is about nothing else. */
+const SECRET_NOUNS = "(?<![a-z/.])(token|secret|key|credentials?|mnemonic|(seed|recovery) phrase)";
+const ABOUT_SECRET = new RegExp(
+  "\\b(file|path|folder|directory|name|id|length|size|type of|kind|limit|algorithm|public|" +
+    "primary|foreign|sort|cache|press|hit|which|select|choose)\\b",
+  "i",
+);
+const ASIDE = "( (for|of|from|to|here)\\b.*| ?\\(.*\\)| ?\\[.*\\])?";
+const MASK = "[*•●▪∙·]";
+const MENTIONS_SECRET = new RegExp(`(${SECRET_WORDS}).*[:：?›>]\\s*${MASK}*\\s*$`, "i");
 /** The secret is what is asked for, and not, say, the name of a password file. */
 const NAMES_SECRET = new RegExp(`(${SECRET_WORDS})( for .*| ?\\(.*\\))?\\s*[:：?›>]\\s*$`, "i");
+const ENDS_IN_NOUN = new RegExp(`${SECRET_NOUNS}${ASIDE}(\\s*[:：?›»‣]| >)[\\s›»‣]*$`, "i");
+/** Prompt libraries mark a question at its start, and may end it with nothing. */
+const MARKED_SECRET = new RegExp(
+  `^\\W*?([?◆]|enter|type|paste|input|provide|your) (.*)?((${SECRET_WORDS}).*|${SECRET_NOUNS}${ASIDE}\\W*)$`,
+  "iu",
+);
+const SAYS_HIDDEN = /\b(input|typing) (is |will be )?(masked|hidden)\b|\btoggle visibility\b/i;
+const ENDS_IN_MASK = new RegExp(`(^|[\\s:›>])${MASK}{3,64}[_█ ]*$`);
+const OPTION = /^[\s│┃|]*([❯›>▸→]\s*)?([●○◉◯◻◼] |\[[ x]\] )|^[\s│┃|]*[❯▸→] +\p{L}/u;
+const LABEL = /^\s*[?◆] +\S|\p{L}.*[:：?？]/u;
+/** A REPL's or a shell's prompt, and whatever has been typed behind it. */
+const FOLLOWS_PROMPT = /^([\w@:~/.>-]*[>$#]|\.{3}|In \[\d+\]:) /;
 
 const YES = "y|yes|j|ja|o|oui|s|s[íi]|sim|t|tak|д|да|是|はい";
 const NO = "n|no|nein|nee|nej|nie|non|n[ãa]o|н|нет|否|いいえ";
@@ -22,7 +43,11 @@ const CONFIRMING_QUESTION = new RegExp(
   "i",
 );
 
-const PAGER = /^:$|\(END\)|--\s?More\s?--|\blines \d+-\d+|press (h for help or )?q to quit\)/i;
+const PAGER = new RegExp(
+  "^:$|\\(END\\)|--\\s?More\\s?--|\\blines \\d+-\\d+|press (h for help or )?q to quit\\)|" +
+    "\\b(ret|return|enter|space)\\b.{0,3}(for more|to continue)\\b.*\\bq\\b.*\\bquit",
+  "i",
+);
 const KEY_PRESS =
   /(press|hit) (<?(enter|return)>?|any key)(?!.*\b(stop|quit|exit|restart|re-?run))/i;
 const QUESTION = /([:：?？>›❯»]|[$#%] |[\])] )\s*$|^(\.{3}|\|) $|^\? \S|^press (any key|enter)/i;
@@ -38,8 +63,18 @@ const BANNER = new RegExp(
 const PROGRESS = /^\s*[\u2800-\u28ff◐◓◑◒]|\d%(?!.*[:>]\s*$)|\p{L} ?(\.{3}|…)\s*[-\\|/]?\s*$/u;
 
 export const wording = {
-  mentionsSecret: (line: string): boolean => MENTIONS_SECRET.test(line),
-  namesSecret: (line: string): boolean => NAMES_SECRET.test(line),
+  mentionsSecret: (line: string): boolean =>
+    MENTIONS_SECRET.test(line) || SAYS_HIDDEN.test(line) ||
+    (ENDS_IN_NOUN.test(line) || MARKED_SECRET.test(line)) && !ABOUT_SECRET.test(line),
+  namesSecret: (line: string): boolean =>
+    NAMES_SECRET.test(line) || ENDS_IN_NOUN.test(line) && !ABOUT_SECRET.test(line),
+  namesPassword: (line: string): boolean => NAMES_SECRET.test(line),
+  endsInMask: (line: string): boolean => ENDS_IN_MASK.test(line),
+  isOption: (line: string): boolean => OPTION.test(line),
+  isAnswered: (line: string): boolean => /^\s*[◇✔✓√] /.test(line),
+  /** It is the text of a question. */
+  isLabel: (line: string): boolean => LABEL.test(line),
+  followsPrompt: (line: string): boolean => FOLLOWS_PROMPT.test(line),
   isConfirm: (line: string): boolean => CONFIRM.test(line) || CONFIRMING_QUESTION.test(line),
   isPager: (line: string): boolean => PAGER.test(line),
   /** It ends as prompts do. That means little unless the cursor is still on the line. */
@@ -53,5 +88,5 @@ export const wording = {
   isBanner: (line: string): boolean => BANNER.test(line),
   /** A banner or a sign of progress, and not something that is being typed behind a prompt. */
   isStatus: (line: string): boolean =>
-    (BANNER.test(line) || PROGRESS.test(line)) && !/^[\w@:~/.>-]*[>$#] /.test(line),
+    (BANNER.test(line) || PROGRESS.test(line)) && !FOLLOWS_PROMPT.test(line) && !PAGER.test(line),
 };

@@ -24,3 +24,10 @@ test("with no /proc at all, the tty's modes and the wording decide", async (box)
     status: "done",
   });
 });
+
+test("a prompt that rests on wording ends only one wait", async (box) => {
+  box.env.PAIRMUX_IGNORE_EVIDENCE = "proc";
+  const asked = await box.run("printf 'Total: '; sleep 2; echo 5", "--create");
+  assertFields(asked.prompt, { certain: false });
+  assertFields(await box.json("wait", "t", "--done"), { status: "done", output: "Total: 5" });
+});

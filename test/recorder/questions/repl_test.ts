@@ -1,5 +1,6 @@
 import { assertEquals, assertMatch } from "@std/assert";
 import { assertFields, NEEDS_PROC, test } from "../../support/sandbox.ts";
+import { follow } from "../../support/waits.ts";
 
 const ASKS = { status: "awaiting-input" };
 
@@ -86,3 +87,15 @@ test("the echo of what was sent satisfies no pattern, and real output does", asy
     assertMatch((await box.json("log", "t", "--range", `${line}:end`)).output, /^(got: )?marker$/);
   }
 }, { needs: ["python3"] });
+
+test("gdb's pager is known, and its hint gives the rest", async (box) => {
+  await box.run("gdb -q -nx", "--create");
+  const page = await enter(
+    box,
+    "echo " + Array.from({ length: 80 }, (_, n) => `#${n}\\n`).join(""),
+    "--done",
+  );
+  assertEquals(page.prompt?.kind, "pager");
+  assertMatch(page.output, /^#0$/m);
+  assertMatch((await follow(box, page.next[0])).output, /^#79\n\(gdb\) $/m);
+}, { needs: ["gdb"] });

@@ -1,0 +1,170 @@
+import { concat, decode, encode } from "../../system/text.ts";
+import { sleep } from "../../system/time.ts";
+import { ttyModes } from "../../system/tty_modes.ts";
+import type { Follower } from "../follower.ts";
+import type { Pane } from "../pane.ts";
+import type { Foreground } from "../questions/foreground.ts";
+import { wording } from "../questions/wording.ts";
+import { type Reader, readerOf, takesStream } from "./readers.ts";
+import { isEnter, type Stroke } from "./strokes.ts";
+
+/** A program may take an Enter that follows other text closely as part of a paste. */
+const BEFORE_ENTER_MS = 200;
+/** Longer text is written at once: no person types it, so a program must expect a paste. */
+const MOST_KEYS = 200;
+/** How long one input may wait for a program to read it: for its characters, and for its keys. */
+const PATIENCE_MS = { characters: 1500, keys: 1000 };
+const LOOK_MS = 2;
+/** What may answer a question by its first key. */
+const SHORT_ANSWER = /^([\p{L}\d]|yes|no)$/iu;
+
+export interface Typing {
+  /** What reads the first stroke, if that was worth finding out. */
+  reader?: Reader;
+  /** By the clock. After it nothing waits for the program. */
+  deadline: number;
+  write(bytes: Uint8Array): Promise<void>;
+  /** The program has drawn a mask in place of this text. */
+  onMasked(text: string): void;
+  /** Whether what the input was meant for is still there. It is asked after each pause. */
+  mayGoOn(): Promise<boolean>;
+}
+
+/** Writes strokes at the pace that their reader needs. */
+export class Typist {
+  /** When text was last read, by a program that may take it for a paste. */
+  #textAt = 0;
+
+  constructor(readonly parts: { pane: Pane; follower: Follower }) {}
+
+  /** @returns Why some text was left untyped, if any was. */
+  async type(strokes: Stroke[], typing: Typing): Promise<string | undefined> {
+    const queue = [...strokes];
+    const patience = { ...PATIENCE_MS };
+    let { reader } = typing;
+    let shortfall: string | undefined;
+    for (let stroke; (stroke = queue.shift());) {
+      reader ??= await this.#findReader();
+      let { bytes } = stroke;
+      if (takesStream(reader)) {
+        // In one write, so that the program is never seen waiting between a line and its Enter.
+        if (stroke.isText && queue[0] && isEnter(queue[0])) {
+          stroke = queue.shift()!;
+          bytes = concat([bytes, stroke.bytes]);
+        }
+        await typing.write(bytes);
+      } else if (stroke.isText) {
+        const result = await this.#typeText(bytes, { reader, typing, patience });
+        if (result === "answered" && queue[0] && isEnter(queue[0])) queue.shift();
+        if (result === "answered") {
+          shortfall =
+            "the first key answered the question, so the rest of that answer was not typed";
+        }
+      } else {
+        const early = isEnter(stroke) ? this.#textAt + BEFORE_ENTER_MS - Date.now() : 0;
+        if (early > 0) await sleep(early);
+        if (early > 0 && !await typing.mayGoOn()) return endedBefore(queue);
+        if (queue.length === 0) await typing.write(bytes);
+        else patience.keys -= await this.#writeUntilRead(bytes, typing, patience.keys);
+      }
+      if (queue.length === 0) break;
+      if (stroke.pauseMs > 0) await sleep(stroke.pauseMs);
+      if (!await typing.mayGoOn()) return endedBefore(queue);
+      // Enter may have started another program.
+      if (isEnter(stroke)) reader = undefined;
+    }
+    return shortfall;
+  }
+
+  #findReader(): Promise<Reader> {
+    const { pane, follower } = this.parts;
+    const job = pane.foreground(true);
+    return readerOf(job, { modes: follower.shaper.modes, tty: () => ttyModes(job.tty) });
+  }
+
+  /** Types a character at a time, each once the last has been read, for as long as that is quick. */
+  async #typeText(
+    bytes: Uint8Array,
+    { reader, typing, patience }: { reader: Reader; typing: Typing; patience: typeof PATIENCE_MS },
+  ): Promise<"answered" | undefined> {
+    const text = bytes.length <= 4 * MOST_KEYS ? decode(bytes) : "";
+    // An escape sequence has to come in one read.
+    const keys = reader === "keys" && !text.includes("\x1b") ? text.match(/.\p{M}*/gsu) ?? [] : [];
+    const wasShown = this.#shown().rows;
+    let rest = bytes;
+    for (const [at, key] of keys.length <= MOST_KEYS ? keys.entries() : []) {
+      if (patience.characters <= 0 || at > 0 && !await typing.mayGoOn()) break;
+      const before = at === 0 && SHORT_ANSWER.test(text) ? this.#shown() : undefined;
+      const piece = encode(key);
+      patience.characters -= await this.#writeUntilRead(piece, typing, patience.characters);
+      rest = rest.subarray(piece.length);
+      if (before && await this.#hasMovedOn(before, key)) return "answered";
+    }
+    if (rest.length > 0 && (rest === bytes || await typing.mayGoOn())) {
+      patience.keys -= await this.#writeUntilRead(rest, typing, patience.keys);
+    }
+    this.#textAt = Date.now();
+    const { rows } = this.#shown();
+    const masked = rows.slice(-2).find(wording.endsInMask);
+    if (masked && !wasShown.includes(masked) && !rows.some((row) => row.includes(text))) {
+      typing.onMasked(text);
+    }
+    return undefined;
+  }
+
+  /**
+   * Writes, and waits until the program has run and is listening again.
+   * @returns How long that took.
+   */
+  async #writeUntilRead(bytes: Uint8Array, typing: Typing, patienceMs: number): Promise<number> {
+    const { pane } = this.parts;
+    const start = Date.now();
+    const until = Math.min(start + patienceMs, typing.deadline);
+    const before = start < until ? pane.foreground(true) : undefined;
+    await typing.write(bytes);
+    if (!before) return 0;
+    await pane.barrier.pass();
+    while (!hasRead(before, pane.foreground(true)) && Date.now() < until) {
+      if (pane.terminal.state.phase === "idle") break;
+      await sleep(LOOK_MS);
+    }
+    return Date.now() - start;
+  }
+
+  #shown(): Shown {
+    const { follower: { pending, transcript } } = this.parts;
+    const rows = pending.split("\n").filter((row) => row.trim() !== "");
+    return { rows, count: transcript.journal.end.lines + rows.length };
+  }
+
+  /**
+   * Whether one key took the program past its question. The rest of `yes`, and its Enter, would
+   * then answer the next question unseen.
+   */
+  async #hasMovedOn(before: Shown, key: string): Promise<boolean> {
+    await this.parts.pane.barrier.pass();
+    const { rows, count } = this.#shown();
+    const squeezed = (row: string): string => row.replace(/\s/g, "");
+    const echo = squeezed(before.rows.at(-1) ?? "") + key;
+    if (rows.some((row) => squeezed(row) === echo)) return false;
+    const question = /\p{L}[\p{L} ]{3,}\?/u.exec(before.rows.join("\n"))?.[0];
+    return count > before.count || !!question && !rows.some((row) => row.includes(question));
+  }
+}
+
+/** The rows that have not settled, and how many there are with those that have. */
+interface Shown {
+  rows: string[];
+  count: number;
+}
+
+function hasRead(before: Foreground, now: Foreground): boolean {
+  if (now.busy || now.interest === "none") return false;
+  return before.task === undefined || before.pulse.isStill([before.task]) !== true;
+}
+
+function endedBefore(rest: Stroke[]): string | undefined {
+  return rest.some(({ isText }) => isText)
+    ? "the command ended before all of the input was typed, and the rest was thrown away"
+    : undefined;
+}

@@ -1,0 +1,68 @@
+import { assertEquals } from "@std/assert";
+import { answerOf, asker, inkInput, testWithLibraries } from "../../support/interactive.ts";
+import { assertNotStored } from "../../support/person.ts";
+import { assertFields, NEEDS_PROC, test } from "../../support/sandbox.ts";
+
+const SECRET = "tr0ub4dor-3";
+const DONE = { status: "done", exit_code: 0 };
+
+function answer(box) {
+  return box.json("send", "t", "--text", SECRET, "--enter", "--done");
+}
+
+const from = (library, call) => `import("${library}").then((library) => library.${call})`;
+
+const LIBRARIES = {
+  "prompts": from("prompts", `default({ type: "password", name: "v", message: "Password" })`) +
+    ".then(({ v }) => v)",
+  "inquirer": from("@inquirer/prompts", `password({ message: "Enter your password" })`),
+  "clack": from("@clack/prompts", `password({ message: "Your passphrase" })`),
+  "clack, which shows it": from("@clack/prompts", `text({ message: "Paste your API key" })`),
+  "Ink": inkInput("Deploy token: ", { mask: "*" }),
+};
+
+testWithLibraries("prompt libraries' secrets are known, and never stored", async (box, t) => {
+  await box.open("t", "--record");
+  for (const [name, expression] of Object.entries(LIBRARIES)) {
+    await t.step(name, async () => {
+      const { prompt } = await box.run(`${asker(box, expression)}; cat got`, "--replace");
+      assertEquals(prompt?.kind, "secret");
+      assertFields(await answer(box), DONE);
+      assertEquals(answerOf(box), SECRET);
+      await assertNotStored(box, SECRET.slice(0, 5));
+    });
+  }
+}, NEEDS_PROC);
+
+testWithLibraries("a masked echo shows a secret that the words don't", async (box) => {
+  const program = asker(box, from("@clack/prompts", `password({ message: "Widget" })`));
+  await box.run(`${program}; cat got`, "--create");
+  assertEquals((await box.json("send", "t", "--text", SECRET, "--done")).prompt.kind, "secret");
+  assertFields(await box.json("send", "t", "--enter", "--done"), DONE);
+  assertEquals(answerOf(box), SECRET);
+  await assertNotStored(box, SECRET);
+}, NEEDS_PROC);
+
+test("a token that the tty echoes is not stored", async (box) => {
+  await box.run("read -p 'Token: ' x; echo $x | tee got", "--create", "--record");
+  assertFields(await answer(box), { ...DONE, output: "[redacted]\n[redacted]" });
+  assertEquals(Deno.readTextFileSync(`${box.work}/got`), `${SECRET}\n`);
+  await assertNotStored(box, SECRET);
+});
+
+for (const pinentry of ["pinentry-tty", "pinentry-curses"]) {
+  test(`gpg's passphrase is a secret under ${pinentry}`, async (box) => {
+    const { stdout: path } = await box.shell(`command -v ${pinentry}`);
+    box.write("~/.gnupg/gpg-agent.conf", `pinentry-program ${path}`);
+    box.write("plain", "hello");
+    await box.shell(
+      `chmod 700 ~/.gnupg; gpg --no-autostart --batch --passphrase ${SECRET} --s2k-count 65536 ` +
+        "--pinentry-mode loopback -c plain",
+    );
+    const decrypt = "GPG_TTY=$(tty) gpg -q -o got -d plain.gpg";
+    assertEquals((await box.run(decrypt, "--create", "--timeout=20s")).prompt?.kind, "secret");
+    assertFields(await answer(box), DONE);
+    assertEquals(Deno.readTextFileSync(`${box.work}/got`), "hello");
+    await assertNotStored(box, SECRET);
+  }, { needs: ["gpg", pinentry], ...NEEDS_PROC });
+}
