@@ -23,12 +23,13 @@ export const record = {
     "to a person with wait --human.",
   operands: ["terminal"],
   required: 1,
-  flags: ["text", "stdin", "paste", "key", "click", "scroll", "enter", ...WAIT_FLAGS],
+  flags: ["text", "stdin", "paste", "key", "click", "scroll", "enter", "choose", ...WAIT_FLAGS],
   takesSteps: true,
   defaults: { timeout: "60s" },
   statuses: ["sent", "or a condition's"],
   examples: [
     "send py --text '6 * 7' --enter --done",
+    "send app --choose react --done",
     "send web --key C-c --done",
     "send ed --text ihello --key Escape --text :wq --enter --done",
   ],
@@ -37,14 +38,18 @@ export const record = {
 type Args = ArgsOf<typeof record>;
 
 export async function operate(args: Args, context: Context): Promise<Draft> {
-  const { text, paste, key: keys, click, scroll, enter } = args;
+  const { text, paste, key: keys, click, scroll, enter, choose: labels } = args;
   let delivered = false;
   try {
     const steps = stepsOf(args);
-    if ((steps ?? text ?? keys ?? click ?? scroll ?? enter) === undefined) {
+    const types = (steps ?? text ?? keys ?? click ?? scroll ?? enter) !== undefined;
+    if (labels && (types || paste)) {
+      throw usageError(record, "--choose is a whole answer, with its Enter: give no other input");
+    }
+    if (!labels && !types) {
       throw usageError(
         record,
-        "nothing to send: give --text, --stdin, --key, --click, --scroll or --enter",
+        "nothing to send: give --text, --stdin, --key, --click, --scroll, --enter or --choose",
       );
     }
     const wait = await prepareWait(args, context);
@@ -53,7 +58,9 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
         await wait.external?.sampleBefore(context.signal);
         const watchesText = args.pattern ? true : args.settled;
         const input = { steps, text, paste, keys, click, scroll, enter, watched: watchesText };
-        const position = await deliver(link, [steps ? "sendSteps" : "send", input], wait);
+        const position = labels
+          ? await deliver(link, ["choose", { labels, watched: watchesText }], wait)
+          : await deliver(link, [steps ? "sendSteps" : "send", input], wait);
         delivered = true;
         const { command: watched, batch } = position;
         const start = cursorAt(link.state, { ...position, command: watched ?? 0 });

@@ -82,6 +82,7 @@ export interface Operations {
   send: [Delivery & Input, InputPosition];
   /** A `send` with `steps`. An older recorder refuses this, where it would have left them out. */
   sendSteps: [Delivery & Input, InputPosition];
+  choose: [Delivery & { labels: string[]; watched?: boolean }, InputPosition];
   screen: [{ ansi?: boolean }, string];
   fullScreen: [{ cursor?: boolean }, FullScreen];
   resize: [Size, null];

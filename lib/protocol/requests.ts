@@ -30,6 +30,7 @@ const FIELDS: Partial<Record<Operation, Record<string, Test>>> = {
   run: { ...DELIVERY, command: text },
   send: SEND,
   sendSteps: SEND,
+  choose: { ...DELIVERY, labels: (value) => listOf(text)(value) && Object(value).length > 0 },
   resize: { columns: number, rows: number },
   note: { text },
   end: { daemons: optional((value) => typeof value === "boolean") },

@@ -15,6 +15,14 @@ export interface Prompt {
   kind: "line" | "secret" | "confirm" | "pager" | "fullscreen";
   /** False when only the wording suggests a prompt. */
   certain: boolean;
+  /** The labels of a menu, a toggle or a yes-or-no question, as far as they are in sight. */
+  options?: string[];
+  /** The one that is selected, or that a bare Enter would give. */
+  selected?: string;
+  /** Set for a multiple choice: the options whose boxes are ticked. */
+  ticked?: string[];
+  /** The screen shows that the list has more options. */
+  scrolls?: boolean;
 }
 
 /** The ports, URLs and files that were ready before a command was typed, each with a fingerprint. */

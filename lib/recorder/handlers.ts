@@ -10,6 +10,7 @@ import type { QuestionWatch } from "./questions/question_watch.ts";
 import type { Shaper } from "../shape/shaper.ts";
 import type { Sender } from "./delivery/sender.ts";
 import { endTerminal } from "./ending.ts";
+import type { Chooser } from "./menus/chooser.ts";
 import type { Pane } from "./pane.ts";
 import { askTmux, type Screens } from "./screens.ts";
 import type { Handlers } from "./server.ts";
@@ -21,6 +22,7 @@ const KEPT_READ_NOTES = 4;
 export interface HandlerParts {
   dispatcher: Dispatcher;
   sender: Sender;
+  chooser: Chooser;
   addressees: Addressees;
   questions: QuestionWatch;
   redactor: Redactor;
@@ -43,6 +45,8 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
       pane.cwdFound?.then(() => dispatcher.run(request, signal)) ?? dispatcher.run(request, signal),
     send: (request, signal) => sender.send(request, signal),
     sendSteps: (request, signal) => sender.send(request, signal),
+    choose: (request, signal) =>
+      sender.send(request, signal, (keyboard) => parts.chooser.choose(request, keyboard, signal)),
     unstored: () => ({ secrets: spec.secrets, envSums: spec.envSums }),
     end: ({ daemons }, callerLeft) => endTerminal({ ...spec, state }, { daemons, callerLeft }),
     screen: ({ ansi }) => screens.capture(ansi),
@@ -90,6 +94,7 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
       }
       if (told.screen !== undefined) screens.markOld(told.screen);
       addressees.onReport(told.shown, questions.current);
+      parts.chooser.onReport(told.shown);
       store.save();
       return null;
     },

@@ -17,6 +17,9 @@ import { Sender } from "./delivery/sender.ts";
 import { Turns } from "./delivery/turns.ts";
 import { Follower, type PaneMark } from "./follower.ts";
 import { handlersFor } from "./handlers.ts";
+import { Camera } from "./menus/camera.ts";
+import { Chooser } from "./menus/chooser.ts";
+import { QuestionReader } from "./menus/question_reader.ts";
 import { Cast } from "./output/cast.ts";
 import { Redactor } from "./output/redactor.ts";
 import { Pane } from "./pane.ts";
@@ -78,7 +81,9 @@ export class Recorder {
     });
     const { shell, shaper } = follower;
     const rehook = new Rehook(store, { shell, shaper, pane });
-    const questions = this.#questions = new QuestionWatch({ store, pane, follower }, {
+    const camera = new Camera(store, { follower, redactor });
+    const reader = new QuestionReader(store, { follower, camera });
+    const questions = this.#questions = new QuestionWatch({ store, pane, follower, reader }, {
       isWatched: () => this.#server.hasSubscribers || state.phase === "starting",
       onPrompt: (prompt, foreground) => this.#nested.onPrompt(prompt, foreground),
       rehook: (foreground, modes) => rehook.attempt(foreground, modes),
@@ -116,6 +121,7 @@ export class Recorder {
       handlers: handlersFor(store, {
         dispatcher,
         sender,
+        chooser: new Chooser(store, { pane, follower, questions, reader, camera, addressees }),
         addressees,
         questions,
         redactor,

@@ -40,6 +40,10 @@ export class Editor {
     return this.#x;
   }
 
+  get hasTextBelow(): boolean {
+    return this.#isOpen && this.#rows.hasTextBelow;
+  }
+
   get text(): string {
     return this.#rows.text;
   }

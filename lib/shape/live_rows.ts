@@ -49,6 +49,10 @@ export class LiveRows {
     return this.#reach > 0;
   }
 
+  get hasTextBelow(): boolean {
+    return this.#rows.some((row, y) => y > this.#y && !row.isBlank);
+  }
+
   get atScreenTop(): boolean {
     return this.#top === 0 && this.#y === 0;
   }

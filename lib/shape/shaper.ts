@@ -109,6 +109,11 @@ export class Shaper {
     return this.#interpreter.midLine;
   }
 
+  /** The cursor has gone back up, and left text in the rows under it. */
+  get hasTextBelow(): boolean {
+    return this.#interpreter.editor.hasTextBelow;
+  }
+
   /** How many sequences have been seen that the terminal answers on the program's input. */
   get queries(): number {
     return this.#interpreter.queries;

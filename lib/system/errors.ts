@@ -47,6 +47,12 @@ export interface ErrorResult {
   cmd?: number;
   exit_code?: number;
   output?: string;
+  /** The question that a refused `--choose` has left open, as a `Prompt`. */
+  prompt?: {
+    text: string;
+    kind: "line" | "secret" | "confirm" | "pager" | "fullscreen";
+    certain: boolean;
+  };
   reopened?: Reopened;
   replaced?: { cmd: number; text: string };
 }

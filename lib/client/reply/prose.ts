@@ -1,4 +1,5 @@
 /** A reply as text for reading: what goes above its output, and what goes below. */
+import type { Prompt } from "../../protocol/state.ts";
 import { widthOf } from "../../shape/width.ts";
 import { escapeControls, firstLine } from "../../system/text.ts";
 import type { Lost } from "../read/lost.ts";
@@ -64,6 +65,7 @@ export function footer(reply: Result): string[] {
   const { prompt, earlier_match: earlier, for_human, cursor, survivors = [], next = [] } = reply;
   const lines = [
     prompt && `prompt (${prompt.kind}${prompt.certain ? "" : ", by its wording"}): ${prompt.text}`,
+    ...prompt ? optionLines(prompt) : [],
     earlier && `matched before the wait began, at line ${earlier.line}: ${earlier.text}`,
     reply.in_other_projects && `${reply.in_other_projects} more in other projects`,
     ...(reply.elsewhere ?? []).map(({ last_line, ...other }) =>
@@ -86,6 +88,15 @@ export function footer(reply: Result): string[] {
 function screenLines({ screen = "", screen_cursor: at }: Result): string[] {
   if (!at) return [];
   return [`screen (cursor at column ${at.column}, row ${at.row}):`, escapeControls(screen)];
+}
+
+function optionLines({ options, selected, ticked, scrolls }: Prompt): string[] {
+  if (!options) return [];
+  const list = (labels: string[]): string => labels.map((one) => JSON.stringify(one)).join(", ");
+  return [
+    `options: ${list(options)}${scrolls ? " and more" : ""}`,
+    ticked ? `ticked: ${list(ticked) || "none"}` : selected ? `selected: ${list([selected])}` : "",
+  ];
 }
 
 /** The reply's lists as tables. */

@@ -1,5 +1,5 @@
 /** The parts of a reply that describe a terminal's state. */
-import { lastExitCode, statusOf, type TerminalState } from "../../protocol/state.ts";
+import { lastExitCode, type Prompt, statusOf, type TerminalState } from "../../protocol/state.ts";
 import { badArgs, type Call, type PairmuxError } from "../../system/errors.ts";
 import type { Home } from "../connect/home.ts";
 import { peekNotes } from "../connect/notes.ts";
@@ -10,7 +10,10 @@ import type { Draft, TerminalSummary } from "./reply.ts";
 /** Stands in a hint for the command that the reader has yet to choose. */
 export const PLACEHOLDER = "...";
 
-const WANTS_ENTER = /\b(?:press|hit)\b.*\b(?:enter|return|any key)\b/;
+const MOST_HINTED_OPTIONS = 3;
+/** It asks for Enter in order to go on, and not to take a choice that the reply may not show. */
+const WANTS_ENTER =
+  /^(?!.*\b(?:confirm|select|choose|choice|submit|accept|default)).*\b(?:press|hit)\b.*\b(?:enter|return|any key)\b/;
 
 export function callOn(terminal: string, command: string, args: Call["args"] = {}): Call {
   return { command, args: { [command === "wait" ? "terminals" : "terminal"]: terminal, ...args } };
@@ -36,9 +39,11 @@ export function promptParts(
   if (atNestedPrompt) {
     return { prompt, next: [callOn(name, "run", { command: PLACEHOLDER, nested: true })] };
   }
+  if (prompt.options) return { prompt, next: choiceHints(name, prompt) };
   const screen = callOn(name, "peek", { screen: true });
   const next = {
-    confirm: ["y", "n"].map((text) => callOn(name, "send", { text, enter: true, done: true })),
+    // With no options it may be a toggle, which ignores a typed `n` and gives its default for Enter.
+    confirm: [screen],
     // gdb's and Python's read a whole line.
     pager: /\b(ret|return|enter)\b/i.test(prompt.text)
       ? (/\bc to continue\b/.test(prompt.text) ? ["c", "q"] : [undefined, "q"])
@@ -51,6 +56,16 @@ export function promptParts(
       : [],
   }[prompt.kind];
   return { prompt, next };
+}
+
+/** A call for each option if they are few, and else one for the reader to complete. */
+function choiceHints(name: string, { options = [], ticked }: Prompt): Call[] {
+  const areFew = options.length <= MOST_HINTED_OPTIONS && new Set(options).size === options.length;
+  return areFew && !ticked ? options.map((label) => choiceHint(name, label)) : [choiceHint(name)];
+}
+
+export function choiceHint(name: string, label = PLACEHOLDER): Call {
+  return callOn(name, "send", { choose: label, done: true });
 }
 
 export function summaryOf(home: Home, state: TerminalState, everywhere?: boolean): TerminalSummary {

@@ -14,7 +14,7 @@ const WITHDRAWAL_MS = 400;
 /** A wait with no deadline still needs one that JSON can carry. */
 const YEAR_MS = 365 * 24 * 3600 * 1000;
 
-type Typing = "run" | "send" | "sendSteps";
+type Typing = "run" | "send" | "sendSteps" | "choose";
 type Input<Name extends Typing> = Omit<Operations[Name][0], keyof Delivery>;
 
 /** Has the recorder type something, at most once. An error says whether it did. */

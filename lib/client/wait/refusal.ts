@@ -1,9 +1,10 @@
+import type { Prompt } from "../../protocol/state.ts";
 import { PairmuxError } from "../../system/errors.ts";
 import { byteLength } from "../../system/text.ts";
 import { deadError, type Link } from "../connect/link.ts";
 import { withView } from "../read/view.ts";
 import { boundsFor, outputOf, PROGRESS_LINES } from "../reply/output.ts";
-import { callOn, PLACEHOLDER } from "../reply/status.ts";
+import { callOn, choiceHint, PLACEHOLDER } from "../reply/status.ts";
 
 /** A longer command is left for the reader to put in a hint, as it would cost more than it saves. */
 const HINTED_COMMAND_BYTES = 300;
@@ -19,6 +20,11 @@ export function explainRefusal(
   if (!(error instanceof PairmuxError) || error === link.barrier) return error;
   const { name, state } = link;
   if (error.code === "E_DEAD") return error.with({ hint: deadError(link.state).hint });
+  const asked: Prompt | undefined = error.result?.prompt;
+  if (asked) {
+    const hint = asked.options ? choiceHint(name) : callOn(name, "peek", { screen: true });
+    return error.with({ hint });
+  }
   if (error.code === "E_ENDED") return withResult(error, link);
   if (error.code !== "E_BUSY" || state.running.length === 0) {
     return error.with({ hint: callOn(name, "peek") });

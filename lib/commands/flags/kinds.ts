@@ -2,6 +2,7 @@
 import { keyBytes } from "../../protocol/keys.ts";
 import type { Size } from "../../protocol/state.ts";
 import {
+  KIB,
   MAX_INPUT_BYTES,
   MAX_NOTE_BYTES,
   MAX_PATTERN_BYTES,
@@ -84,6 +85,7 @@ const PARSERS = {
   path: filled,
   words: (text: string): string[] => text.toLowerCase().split(/[\s,]+/).filter(Boolean),
   input: (text: string): string => limited(text, MAX_INPUT_BYTES, "16 MiB"),
+  label: (text: string): string => limited(filled(text), KIB, "1 KiB"),
   note: (text: string): string => limited(filled(text), MAX_NOTE_BYTES, "16 KiB"),
   pattern: (text: string): string => limited(text, MAX_PATTERN_BYTES, "64 KiB"),
   name,

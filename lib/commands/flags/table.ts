@@ -124,6 +124,12 @@ export const FLAGS = {
     help: "A key: Enter, C-c, Up, F5…",
     repeats: true,
   },
+  choose: {
+    kind: "label",
+    value: "LABEL",
+    help: "Answer with this option; repeat it to tick boxes",
+    repeats: true,
+  },
   click: { kind: "cell", value: "COL,ROW", help: "Click there, counting from 1" },
   scroll: { kind: "steps", value: "STEPS", help: "Turn the wheel down, or up if negative" },
   enter: { kind: "switch", help: "Press Enter" },

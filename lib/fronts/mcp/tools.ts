@@ -72,7 +72,7 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map([
   tool(send, {
     annotations: EXECUTES,
     advice: "Takes wait's conditions. Never send a secret.",
-    explained: ["key", "input"],
+    explained: ["key", "input", "choose"],
     unlisted: [...RARE_WITH_INPUT, "port", "file", "probe", "http"],
   }),
   tool(log, {

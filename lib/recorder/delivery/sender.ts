@@ -1,6 +1,6 @@
 import { echoedText, type Stroke, strokesFor } from "./strokes.ts";
 import { type TtyModes, ttyModes } from "../../system/tty_modes.ts";
-import type { InputPosition, Operations } from "../../protocol/messages.ts";
+import type { Input, InputPosition, Operations } from "../../protocol/messages.ts";
 import { asPairmuxError, PairmuxError } from "../../system/errors.ts";
 import { attempt, writePrivate } from "../../system/files.ts";
 import { signalForeground } from "../../system/processes.ts";
@@ -45,6 +45,12 @@ const CTRL_D = 4;
 // deno-lint-ignore no-control-regex
 const PASTE_BRACKETS = /\x1b\[20[01]~/g;
 
+/** What a request can do during its turn. */
+export interface Keyboard {
+  send(input: Input): Promise<InputPosition>;
+  guardAgainstEnd(): Promise<void>;
+}
+
 export interface SenderParts {
   follower: Follower;
   pane: Pane;
@@ -72,7 +78,12 @@ export class Sender {
     this.#typist = new Typist(parts);
   }
 
-  send(request: SendRequest, signal: AbortSignal): Promise<InputPosition> {
+  /** @param operate Decides what to type, with the pane's input all to itself. */
+  send(
+    request: SendRequest,
+    signal: AbortSignal,
+    operate = (keyboard: Keyboard): Promise<InputPosition> => keyboard.send({}),
+  ): Promise<InputPosition> {
     const { store, parts: { turns, backlog } } = this;
     return turns.take(async () => {
       const earlier = store.delivered(request.token);
@@ -82,7 +93,13 @@ export class Sender {
       }
       if (earlier !== undefined) return earlier as InputPosition;
       await backlog.flush();
-      return this.#deliver(request, await this.#prepare(request, signal));
+      return operate({
+        guardAgainstEnd: () => this.#guardAgainstEnd(),
+        send: async (input) => {
+          const whole = { ...request, ...input };
+          return this.#deliver(whole, await this.#prepare(whole, signal));
+        },
+      });
     });
   }
 

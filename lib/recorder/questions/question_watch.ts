@@ -3,6 +3,7 @@ import type { Foreground } from "./foreground.ts";
 import type { TtyModes } from "../../system/tty_modes.ts";
 import type { Prompt } from "../../protocol/state.ts";
 import { after, sleep } from "../../system/time.ts";
+import type { QuestionReader } from "../menus/question_reader.ts";
 import { QuietPeriod, type Sources } from "./quiet_period.ts";
 import { Questions } from "./questions.ts";
 
@@ -36,7 +37,7 @@ export class QuestionWatch {
   #looking: Promise<void> | undefined;
   #isTyping = false;
 
-  constructor(readonly parts: Sources, readonly hooks: QuestionHooks) {
+  constructor(readonly parts: Sources & { reader: QuestionReader }, readonly hooks: QuestionHooks) {
     this.#questions = new Questions(parts.store);
   }
 
@@ -150,13 +151,17 @@ export class QuestionWatch {
       await sleep(SECOND_LOOK_MS);
       evidence = await period.gather(quietMs);
     }
+    const { reader } = this.parts;
+    evidence = await reader.withMenu(period, evidence);
     if (period !== this.#period) return undefined;
     const prompt = classify(evidence);
     if ((prompt || evidence.tty) && this.hooks.rehook(evidence.job, evidence.tty)) return undefined;
-    if (!prompt || this.current) return prompt;
+    if (!prompt || this.current) return prompt && reader.complete(period, prompt, evidence);
     // On a busy machine the program may have answered, or have input coming, that tmux still holds.
     await this.parts.pane.barrier.pass();
-    return period === this.#period && period.stillHolds(evidence) ? prompt : "moving";
+    if (period !== this.#period) return "moving";
+    const whole = await reader.complete(period, prompt, evidence);
+    return period === this.#period && period.stillHolds(evidence) ? whole : "moving";
   }
 
   #set(prompt: Prompt | undefined, answered: boolean): void {

@@ -12,7 +12,13 @@ test("with no /proc at all, the tty's modes and the wording decide", async (box)
   for (
     const [command, prompt] of [
       ["read -p 'Name: ' x", { text: "Name: ", kind: "line", certain: false }],
-      ["read -p 'Go on? [y/N] ' x", { text: "Go on? [y/N] ", kind: "confirm", certain: false }],
+      ["read -p 'Go on? [y/N] ' x", {
+        text: "Go on? [y/N] ",
+        kind: "confirm",
+        certain: false,
+        options: ["yes", "no"],
+        selected: "no",
+      }],
       ["read -s -p 'Widget ' x", { text: "Widget ", kind: "secret", certain: true }],
       ["read -e -p '>>> ' x", { text: ">>> ", kind: "line", certain: true }],
     ]

@@ -1,0 +1,59 @@
+import { widthOf } from "../../shape/width.ts";
+import { PairmuxError } from "../../system/errors.ts";
+import { within } from "../../system/time.ts";
+import { parseCapture } from "../../tmux/capture.ts";
+import { runTmux } from "../../tmux/client.ts";
+import { OWN_PANE } from "../../tmux/pane.ts";
+import type { Follower } from "../follower.ts";
+import type { Redactor } from "../output/redactor.ts";
+import type { Store } from "../store.ts";
+import { parseRow, type Screen, textOf } from "./layout/rows.ts";
+
+const TMUX_PATIENCE_MS = 3000;
+/** A numbered list may be longer than the screen. */
+const HISTORY_ROWS = 300;
+
+/** Takes the pane's screen from tmux, with the values to redact masked. */
+export class Camera {
+  constructor(
+    readonly store: Store,
+    readonly parts: { follower: Pick<Follower, "shaper">; redactor: Redactor },
+  ) {}
+
+  async screen(): Promise<Screen> {
+    const { modes } = this.parts.follower.shaper;
+    const { size } = this.store.state;
+    const isFull = modes.alternateScreen;
+    // A program that paints every cell makes rows wrap that don't belong together.
+    const joins = !isFull && !modes.applicationCursor;
+    const [place = "", ...lines] = (await this.#ask([
+      ["display", "-p", "#{cursor_x} #{cursor_y} #{cursor_flag}"],
+      ["capture-pane", "-p", "-e", joins ? "-J" : "-N"],
+    ])).split("\n");
+    const rows = parseCapture(lines.join("\n"), { ...size, columns: Infinity }).map(parseRow);
+    const [column = 0, y = 0, shows] = place.split(" ").map(Number);
+    let [row, above] = [0, 0];
+    for (const { cells } of rows) {
+      const height = Math.max(1, Math.ceil(widthOf(textOf(cells)) / size.columns));
+      if (above + height > y) break;
+      [row, above] = [row + 1, above + height];
+    }
+    const cursor = shows ? { column: column + (y - above) * size.columns, row } : undefined;
+    return { rows, cursor, isFull };
+  }
+
+  /** The lines above the last one that has text, the nearest first. */
+  async linesAbove(): Promise<string[]> {
+    const text = await this.#ask([["capture-pane", "-p", "-J", "-S", `-${HISTORY_ROWS}`]]);
+    return text.trimEnd().split("\n").reverse().slice(1);
+  }
+
+  async #ask(commands: string[][]): Promise<string> {
+    const { store: { spec, resume }, parts: { redactor } } = this;
+    const onPane = commands.map(([name, ...args]) => [name!, "-t", OWN_PANE, ...args]);
+    const output = await within(TMUX_PATIENCE_MS, (signal) => runTmux(spec.tmux, onPane, signal));
+    if (output === undefined) throw new PairmuxError("E_TMUX", "the tmux server does not answer");
+    const masked = redactor.maskLines(output);
+    return resume.secretSentTo === undefined ? masked : redactor.maskPieces(masked);
+  }
+}

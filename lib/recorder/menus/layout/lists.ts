@@ -1,0 +1,140 @@
+/** Finds a list: rows whose labels begin in one column, of which just one is marked. */
+import { emphasised, highlighted, isMuted, onlyOne, paperOf } from "./emphasis.ts";
+import { asLabel, type Menu } from "./menu.ts";
+import { hasLead } from "./question_text.ts";
+import {
+  counterIn,
+  inputRow,
+  isFaint,
+  isHelp,
+  type Row,
+  type Screen,
+  textOf,
+  withoutAside,
+} from "./rows.ts";
+
+/** How many rows of description or decoration may lie between two options. */
+const MOST_BETWEEN = 4;
+const TRAILING_TICK = / [✓✔]$/;
+
+/** The lowest list on the screen. */
+export function findList(screen: Screen): Menu | undefined {
+  const { rows } = screen;
+  const input = inputRow(screen);
+  const mayBeOption = (row: Row): boolean =>
+    row !== input && row.text !== "" && !row.isRule && !isHelp(row);
+  const tried = new Set<Row>();
+  for (const last of rows.toReversed()) {
+    if (tried.has(last) || !mayBeOption(last)) continue;
+    const block = blockEndingAt(last, { rows, mayBeOption });
+    block.forEach((row) => tried.add(row));
+    const menu = asMenu(optionsIn(block), screen);
+    if (menu) return menu;
+  }
+  return undefined;
+}
+
+function columnOf(row: Row): number {
+  return row.words[0]!.column;
+}
+
+function areAligned(one: Row, other: Row): boolean {
+  return columnOf(one) === columnOf(other) ||
+    one.numberColumn !== undefined && one.numberColumn === other.numberColumn;
+}
+
+function blockEndingAt(
+  last: Row,
+  { rows, mayBeOption }: { rows: Row[]; mayBeOption: (row: Row) => boolean },
+): Row[] {
+  const block = [last];
+  let between = 0;
+  for (const row of rows.slice(0, rows.indexOf(last)).reverse()) {
+    if (hasLead(row) && !last.box) break;
+    if (mayBeOption(row) && areAligned(row, block[0]!)) {
+      block.unshift(row);
+      between = 0;
+      continue;
+    }
+    const isMarked = !!block[0]!.box || block[0]!.numberColumn !== undefined;
+    const isInside = row.text === ""
+      ? isMarked || row.isRule && !/[┌┐└┘├┤╭╮╰╯]/.test(textOf(row.cells))
+      : columnOf(row) > columnOf(last) || isFaint(row) || isSeparator(row) ||
+        isMarked && !hasLead(row);
+    if (!isInside || ++between > MOST_BETWEEN) break;
+  }
+  return block;
+}
+
+function isSeparator({ text }: Row): boolean {
+  return /^[-=]+( .* [-=]+)?$/.test(text);
+}
+
+/** Leaves out the rows that only line up with the options: a heading, or a description. */
+function optionsIn(block: Row[]): Row[] {
+  const isPlain = (row: Row): boolean => !row.pointer && !row.box;
+  const boxed = block.filter((row) => row.box);
+  if (boxed.length > 1) return block.filter((row) => !isPlain(row));
+  const numbered = block.filter((row) => row.numberColumn !== undefined);
+  if (numbered.length > 1) return block.filter((row) => row.pointer || numbered.includes(row));
+  const rows = block.filter((row) => !isSeparator(row));
+  const heading = rows.findLastIndex((row, at) =>
+    /[:?：？]$/.test(row.text) && rows.slice(0, at + 1).every(isPlain)
+  );
+  const options = rows.slice(heading + 1);
+  const areFaint = options.filter(isPlain).every(isFaint);
+  return areFaint ? options : options.filter((row) => !isPlain(row) || !isFaint(row));
+}
+
+function asMenu(options: Row[], screen: Screen): Menu | undefined {
+  const { rows } = screen;
+  const [top, bottom] = [rows.indexOf(options[0]!), rows.indexOf(options.at(-1)!)];
+  const near = rows.slice(Math.max(0, top - 1), bottom + 2);
+  const total = near.map(counterIn).find(Boolean);
+  // A list that typing has narrowed to one option is still a list.
+  if (options.length < (total === 1 ? 1 : 2)) return undefined;
+  const marked = markedIn(options, { screen, hasCounter: total !== undefined });
+  if (!marked) return undefined;
+  const hasBoxes = !marked.byDot && options.filter((row) => row.box).length > 1;
+  const labels = options.map(({ words }) => asLabel(textOf(withoutAside(words))));
+  return {
+    labels: labels.map((label) => label.replace(TRAILING_TICK, "")),
+    selected: marked.at,
+    axis: "vertical",
+    ticks: hasBoxes ? options.map(({ box }) => !!box?.isTicked) : undefined,
+    isExclusive: hasBoxes && options.every(({ box }) => box?.shape === "round"),
+    scrolls: near.some((row) => row.showsMore) || (total ?? 0) > options.length,
+    top,
+    bottom,
+  };
+}
+
+/** Which option is selected, if these rows have enough of a menu about them to say. */
+function markedIn(
+  options: Row[],
+  { screen, hasCounter }: { screen: Screen; hasCounter: boolean },
+): { at: number; byDot?: boolean } | undefined {
+  const { cells, content } = options[0]!;
+  const around = paperOf(cells[cells.indexOf(content[0]!) - 1]);
+  const lit = highlighted(options.map((row) => row.content), around);
+  const isDialog = options.every((row) => row.isFramed);
+  const hidesCursor = !screen.cursor;
+  // An editor's text may have any marks in it, and its status line has a background.
+  const mayBeText = screen.isFull && !hidesCursor && !isDialog && !hasCounter;
+
+  const pointers = options.map((row) => row.pointer && !isMuted(row.pointer.style));
+  const pointed = onlyOne(options, (row) => row.pointer) ?? onlyOne(pointers, Boolean);
+  if (pointed !== undefined) return mayBeText && lit !== pointed ? undefined : { at: pointed };
+  if (mayBeText || options.some((row) => row.pointer)) return undefined;
+
+  const dotted = onlyOne(options, ({ box }) => box?.isTicked);
+  const allDots = options.every(({ box }) => !box || box.shape === "dot");
+  if (dotted !== undefined && allDots) return { at: dotted, byDot: true };
+  if (options.every((row) => row.box)) {
+    const at = lit ?? emphasised(options.map((row) => withoutAside(row.words)));
+    return at === undefined ? undefined : { at };
+  }
+  // A table's heading has a background too.
+  const isTable = lit === 0 && !isDialog && /(\S {2,}.*){3}/.test(options[0]!.text);
+  return lit === undefined || isTable ? undefined : { at: lit };
+}

@@ -1,0 +1,123 @@
+/** Brings a menu to where Enter gives the answer that is wanted. */
+import { notDelivered } from "../delivery/refusals.ts";
+import type { PairmuxError } from "../../system/errors.ts";
+import { isSameOption, listed, placeOf, resolve, wholeMatches } from "./labels.ts";
+import { type Direction, menuChanged, type MenuDriver } from "./menu_driver.ts";
+
+/** A list is searched for this many options, at about 20 ms each. */
+const MOST_OPTIONS = 500;
+
+/** All the options of a list, in order, and those that are ticked. */
+interface Survey {
+  labels: string[];
+  ticked: string[];
+}
+
+export async function select(driver: MenuDriver, wanted: string[]): Promise<void> {
+  const start = driver.label;
+  const takesMany = await probe(driver);
+  if (wanted.length > 1 && !takesMany) throw takesOne(driver.menu.labels);
+  const showsIt = (): boolean => wholeMatches(driver.menu.labels, wanted[0]!).length > 0;
+  // A part of a label may also be part of one that is out of sight, and so may a tick.
+  const isPlain = driver.menu.axis === "horizontal";
+  const { labels, ticked } = await survey(driver, () => isPlain || !takesMany && showsIt());
+  let chosen: string[];
+  try {
+    const among = !takesMany && showsIt() ? driver.menu.labels : labels;
+    chosen = wanted.map((one) => among[resolve(among, one)]!);
+  } catch (error) {
+    await goTo(driver, start, labels);
+    throw error;
+  }
+  const toToggle = takesMany
+    ? labels.filter((label) => chosen.includes(label) !== ticked.includes(label))
+    : chosen;
+  for (const label of toToggle) {
+    await goTo(driver, label, labels);
+    const mustToggle = takesMany || driver.menu.ticks && !driver.isTicked;
+    if (mustToggle && !await driver.toggle()) throw unmoved(`Space does not tick "${label}"`);
+  }
+  await driver.requireStill();
+  // One box may bear on others, as one for all of a group does.
+  const { labels: shown, ticks } = driver.menu;
+  const wrong = shown.find((label, at) =>
+    takesMany && ticks![at] !== chosen.includes(labels[placeOf(labels, label)]!)
+  );
+  if (wrong !== undefined) throw unmoved(`the box of "${wrong}" follows another`);
+}
+
+export function takesOne(labels: string[]): PairmuxError {
+  return notDelivered("E_BAD_ARGS", `this question takes one answer, of ${listed(labels)}`);
+}
+
+function unmoved(cause: string): PairmuxError {
+  return notDelivered("E_BAD_ARGS", `${cause}, so nothing was confirmed`);
+}
+
+/**
+ * Proves by one move that this is a menu, and no text that looks like one.
+ * @returns Whether any number of its boxes can be ticked.
+ */
+async function probe(driver: MenuDriver): Promise<boolean> {
+  const before = driver.menu;
+  if (before.labels.length === 1) return false;
+  const direction = before.selected < before.labels.length - 1 ? 1 : -1;
+  if (!await driver.move(direction) && !await driver.move(-direction as Direction)) {
+    throw unmoved("the arrow keys don't move the selection");
+  }
+  const tickIsPointer = [before, driver.menu].every(({ ticks, selected }) =>
+    ticks?.every((isTicked, at) => isTicked === (at === selected))
+  );
+  return !!before.ticks && !before.isExclusive && !tickIsPointer;
+}
+
+/** Goes to each end of the list, or once around it, unless it has seen enough before. */
+async function survey(driver: MenuDriver, isEnough: () => boolean): Promise<Survey> {
+  const found: Survey = { labels: [], ticked: [] };
+  const note = (direction: Direction): void => {
+    const { labels, ticks } = driver.menu;
+    const known = found.labels;
+    // A label that is there twice has to stay so, since it is ambiguous.
+    const isNew = (label: string): boolean =>
+      !known.includes(label) &&
+      (placeOf(known, label) < 0 || labels.includes(known[placeOf(known, label)]!));
+    const fresh = labels.filter(isNew);
+    found.labels = direction > 0 ? [...known, ...fresh] : [...fresh, ...known];
+    found.ticked.push(...labels.filter((label, at) => ticks?.[at] && fresh.includes(label)));
+  };
+  note(1);
+  for (const direction of [1, -1] as const) {
+    const visited = new Set<string>();
+    while (!isEnough()) {
+      const place = JSON.stringify([driver.menu.labels, driver.menu.selected]);
+      if (visited.has(place)) return found;
+      if (visited.add(place).size > MOST_OPTIONS) {
+        throw unmoved(`the list has over ${MOST_OPTIONS} options; narrow it with --text first`);
+      }
+      if (!await driver.move(direction)) break;
+      note(direction);
+    }
+  }
+  return found;
+}
+
+/** @param order The list's options, as far as they are known. */
+async function goTo(driver: MenuDriver, label: string, order: string[]): Promise<void> {
+  const visited = new Set<string>();
+  while (true) {
+    const { labels, selected } = driver.menu;
+    // The same label less its hint may be another option's, as `Node` is beside `Node (LTS)`.
+    const isOther = (shown: string): boolean => shown !== label && order.includes(shown);
+    const at = labels.includes(label)
+      ? labels.indexOf(label)
+      : labels.findIndex((shown) => isSameOption(shown, label) && !isOther(shown));
+    if (at === selected) return;
+    const distance = at >= 0 ? at - selected : placeOf(order, label) - placeOf(order, driver.label);
+    const place = JSON.stringify([labels, selected]);
+    if (distance === 0) throw menuChanged();
+    if (visited.has(place) || !await driver.move(distance > 0 ? 1 : -1)) {
+      throw unmoved(`the selection does not stop at "${label}"`);
+    }
+    visited.add(place);
+  }
+}

@@ -1,0 +1,96 @@
+/** The options of a question that is answered by typing: words that it lists, or numbers. */
+import { asLabel } from "./layout/menu.ts";
+
+export interface TypedOptions {
+  labels: string[];
+  /** What to type for each. */
+  answers: string[];
+  /** The one that a bare Enter would give. */
+  preset?: number;
+}
+
+const WORD = "(?:[\\p{L}\\d?][\\p{L}\\d-]{0,19}|\\[\\p{L}+\\])";
+/** A list such as `[Y/n]`, which only punctuation and a default may follow. */
+const LISTED = new RegExp(
+  `(?:[[(（]|(?<=[?:] ))(${WORD}(?:(?: ?[/|] ?|, ?| or )${WORD})+)[\\])）]?` +
+    "(?: ?[[(][^\\])]*[\\])])?[\\s?:：？>›‣»·]*(?:(?<=[›‣»·] )(?:true|false|yes|no))?\\s*$",
+  "u",
+);
+/** A word that shows its own key, such as `[y]es` or `(A)bort`. */
+const KEYED = /(?<!\S)(\p{L}*)[[(](\p{L})[\])](\p{L}+)/gu;
+const SPELLED: Record<string, string> = { y: "yes", n: "no" };
+const YES_OR_NO: TypedOptions = { labels: ["yes", "no"], answers: ["y", "n"] };
+
+/** @param isConfirm Its words ask for a yes or a no. */
+export function listedOptions(line: string, isConfirm: boolean): TypedOptions | undefined {
+  const keyed = [...line.matchAll(KEYED)];
+  if (keyed.length > 1 && /[?:>]\s*$/.test(line)) {
+    return {
+      labels: keyed.map((match) => match.slice(1).join("")),
+      answers: keyed.map((match) => match[2]!),
+    };
+  }
+  const [whole = "", list] = LISTED.exec(line) ?? [];
+  if (!list) return isConfirm && /[?？]\s*(\([yn]\)\s*)?$/i.test(line) ? YES_OR_NO : undefined;
+  const words = list.split(/ ?[/|] ?|, ?| or /);
+  const bracketed = words.filter((word) => word.startsWith("["));
+  // Brackets mark the default of `(y/[n])`, but a stand-in in `(yes/no/[fingerprint])`.
+  const answers = words.filter((word) => words.length === 2 || !bracketed.includes(word))
+    .map((word) => word.replace(/[[\]]/g, ""));
+  // Such a list may as well give examples, a format such as `(dd/mm/yyyy)`, or a default path.
+  const areKeys = answers.every((word) => word.length === 1);
+  const offers = /\?|\b(choose|select|pick)\b/i.test(line) && list.includes("/") &&
+    /^[[(]/.test(whole);
+  if (!isConfirm && !areKeys && !offers) return undefined;
+  const capitals = answers.filter((word) => word !== word.toLowerCase());
+  const preset = words.length === 2 && bracketed.length === 1
+    ? words.indexOf(bracketed[0]!)
+    : capitals.length === 1
+    ? answers.indexOf(capitals[0]!)
+    : undefined;
+  // The capital only marks the default, unless it is a key of its own.
+  const folded = answers.map((word, at) => at === preset ? word.toLowerCase() : word);
+  const typed = new Set(folded).size === folded.length ? folded : answers;
+  const spells = ["y", "n"].every((key) => typed.some((word) => word.toLowerCase() === key));
+  return {
+    labels: typed.map((word) => spells && SPELLED[word.toLowerCase()] || word),
+    answers: typed,
+    preset: typed === folded ? preset : undefined,
+  };
+}
+
+const NUMBER = "(?:\\[(\\d{1,4})\\]|\\(?(\\d{1,4})\\)|(\\d{1,4})(?:[.:]| -)) ";
+/** Columns of options stand at least two blanks apart. */
+const NUMBERED = new RegExp(
+  `(?:^[\\s*>]*|\\s{2,})${NUMBER}\\s*(\\S.*?)(?=\\s{2,}${NUMBER}|\\s*$)`,
+  "g",
+);
+const ASKS_FOR_ONE =
+  /#\?|\b(cho(ose|ice)|select(ion)?|pick|option|number|which|what now|answer)\b|\d ?(-|\.\.) ?\d/i;
+
+export function isNumbered(line: string): boolean {
+  return line.search(NUMBERED) >= 0;
+}
+
+export function asksForNumber(line: string): boolean {
+  return ASKS_FOR_ONE.test(line);
+}
+
+/** The numbered list that these lines begin with. They are in order of distance from the prompt. */
+export function numberedOptions(lines: string[]): TypedOptions | undefined {
+  const found = new Map<number, string>();
+  const start = lines.findIndex((line) => line.trim() !== "");
+  for (const line of lines.slice(Math.max(0, start))) {
+    const items = Array.from(line.matchAll(NUMBERED), (match) => ({
+      number: Number(match[1] ?? match[2] ?? match[3]),
+      label: asLabel(match[4]!),
+    }));
+    // A number that comes again belongs to an earlier list.
+    if (!new RegExp(`^[\\s*>]*${NUMBER}`).test(line)) break;
+    if (items.some(({ number }) => found.has(number))) break;
+    for (const { number, label } of items) found.set(number, label);
+  }
+  if (found.size < 2) return undefined;
+  const numbers = [...found.keys()].sort((a, b) => a - b);
+  return { labels: numbers.map((number) => found.get(number)!), answers: numbers.map(String) };
+}
