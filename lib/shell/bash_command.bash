@@ -5,7 +5,7 @@
 # an alias from reaching the next line. So each top-level command gets an `eval` of its own, which
 # ends by putting the next one in $_pm_next. One that is cut short leaves $_pm_stop there.
 
-_pm='' _pm_next='' _pm_text='' _pm_options='' _pm_debug_trap='' _pm_traps=-
+_pm='' _pm_next='' _pm_text='' _pm_options='' _pm_debug_trap=''
 _pm_status=0 _pm_word='' _pm_pipe=(0)
 _pm_stop='{ \_pm_leave "$?"; } >/dev/null 2>&1'
 # A function would see neither trap. The user's DEBUG trap is off until their next command.
@@ -42,10 +42,8 @@ _pm_take() {
 
 # Turns off what only an interactive shell does, until _pm_close_command.
 _pm_act_as_script() {
-  local _pm_name
-  for _pm_name in autocd cdspell; do
-    ! builtin shopt -q "$_pm_name" || { builtin shopt -u "$_pm_name" && _pm_paused+=("$_pm_name"); }
-  done
+  ! builtin shopt -q autocd || _pm_pause autocd
+  ! builtin shopt -q cdspell || _pm_pause cdspell
   builtin shopt -s interactive_comments
   [[ -z ${_pm_timeout-} ]] || TMOUT=$_pm_timeout _pm_timeout=''
   # With this, bash ends its news of a job with a carriage return, by which the recorder knows it.
@@ -64,6 +62,8 @@ _pm_before_exit() {
   ((BASH_SUBSHELL)) || _pm_name_jobs
   return "$1"
 }
+
+_pm_pause() { builtin shopt -u "$1" && _pm_paused+=("$1"); }
 
 _pm_close_command() {
   _pm_suspend_options
@@ -88,13 +88,14 @@ _pm_keep_result() {
 
 # These are on only while the user's text runs, so that they never act on ours.
 _pm_suspend_options() {
+  [[ $- == *[xve]* ]] || return 0
   [[ ! -o xtrace ]] || { builtin set +x && _pm_options+=x; }
   [[ ! -o verbose ]] || { builtin set +v && _pm_options+=v; }
   [[ ! -o errexit ]] || { builtin set +e && _pm_options+=${_pm_open:+e}; }
 }
 
 _pm_resume_debug_trap() {
-  [[ -z $_pm_debug_trap ]] || builtin trap -- "$_pm_debug_trap" DEBUG
+  builtin trap -- "$_pm_debug_trap" DEBUG
   _pm_debug_trap=''
 }
 
@@ -103,7 +104,7 @@ _pm_enter() {
   _pm_next=$_pm_stop
   builtin set -- "$_pm_options" "$_pm_debug_trap"
   _pm_options='' _pm_debug_trap=''
-  _pm_unexport
+  [[ ! -o allexport ]] || _pm_unexport
   [[ -z $2 ]] || builtin trap -- "$2" DEBUG
   [[ -z $1 ]] || builtin set "-$1"
   return "$_pm_status"
@@ -130,13 +131,15 @@ _pm_step() {
     _pm_mark "caption$_pm_bel$_pm_caption${_pm_osc}start;$_pm_serial"
     _pm_caption=''
   fi
-  local _pm_from _pm_count _pm_body _pm_index _pm_sums
-  _pm_from=$_pm_at _pm_line=$((_pm_at + 1)) _pm_sums=''
+  _pm_from=$_pm_at _pm_line=$((_pm_at + 1))
   while [[ ${_pm_lines[_pm_at]+set} ]] && _pm_is_comment; do _pm_at=$((_pm_at + 1)); done
-  if [[ -z ${_pm_lines[_pm_at]+set} ]]; then
-    _pm_leave "$_pm_code"
-    return 0
-  fi
+  if [[ ${_pm_lines[_pm_at]+set} ]]; then _pm_prepare_next; else _pm_leave "$_pm_code"; fi
+  return 0
+}
+
+_pm_prepare_next() {
+  local _pm_count _pm_body _pm_index _pm_sums
+  _pm_sums=''
   # News of a job that ends meanwhile must reach the recorder, which would go on expecting it.
   _pm_name_jobs 2>|"$_pm_tty"
   _pm_count=1
@@ -150,7 +153,7 @@ _pm_step() {
     *) _pm_at=$((_pm_at + _pm_count)) _pm_body='' ;;
   esac
   _pm_slice "$_pm_from" "$((_pm_at - _pm_from))"
-  _pm_follow_traps
+  [[ $_pm_text != *ERR* ]] || _pm_follow_traps
   # Copying a descriptor onto itself does nothing, and only an expansion can set PIPESTATUS.
   for _pm_index in "${!_pm_pipe[@]}"; do _pm_sums+="PIPESTATUS[$_pm_index]=${_pm_pipe[_pm_index]},"; done
   _pm_next=''
@@ -163,8 +166,11 @@ _pm_step() {
 # Puts so many lines, from an index on, in $_pm_text.
 _pm_slice() {
   builtin printf -v _pm_text '%s\n' "${_pm_lines[@]:$1:$2}"
-  ((_pm_version < 400)) || return 0
-  # bash 3 joins the lines of a slice, unless IFS has a space.
+  ((_pm_version >= 400)) || _pm_slice_by_rows "$@"
+}
+
+# bash 3 joins the lines of a slice, unless IFS has a space.
+_pm_slice_by_rows() {
   local _pm_row
   _pm_text=''
   for ((_pm_row = $1; _pm_row < $1 + $2 && _pm_row < ${#_pm_lines[@]}; _pm_row++)); do

@@ -24,10 +24,17 @@ _pm_is_users_failure() {
 
 # Takes up the listing of traps that has just been written to descriptor 9.
 _pm_read_traps() {
-  local _pm_listing _pm_words _pm_theirs
+  local _pm_listing
   # In place: truncating a file costs far more, and needs a free block.
   builtin printf '\0' >&9
   builtin read -r -d '' <"$_pm_dir/trap" _pm_listing
+  [[ $_pm_listing == "$_pm_ours_alone" ]] || _pm_take_traps
+}
+# The listing when the user has neither trap, once it has been seen.
+_pm_ours_alone=-
+
+_pm_take_traps() {
+  local _pm_words _pm_theirs
   _pm_theirs=''
   builtin eval "_pm_words=($_pm_listing)"
   builtin set -- ${_pm_words[@]+"${_pm_words[@]}"}
@@ -35,6 +42,7 @@ _pm_read_traps() {
     if [[ $4 == DEBUG ]]; then _pm_debug_trap=$3; else _pm_theirs=$3; fi
     builtin shift 4
   done
+  [[ ${#_pm_words[@]} != 4 || $_pm_theirs != "$_pm_guard" ]] || _pm_ours_alone=$_pm_listing
   [[ $_pm_theirs != *_pm_abandon* ]] || return 0
   # Theirs stays on the first line, where $LINENO is that of the failure.
   builtin trap -- "${_pm_theirs:+$_pm_before_theirs$_pm_theirs$_pm_after_theirs}$_pm_guard" ERR
@@ -47,8 +55,7 @@ _pm_before_theirs+=$_pm_as_failed _pm_after_theirs=$'\nfi; '$_pm_as_failed
 # `trap` is followed while one that may set such a trap runs, which changes nothing but whether the
 # shell outlives `set -e`. A function would disturb DEBUG and RETURN traps.
 _pm_follow_traps() {
-  [[ $_pm_text == *ERR* && $_pm_text != *DEBUG* && $_pm_text != *RETURN* && ! -o posix ]] ||
-    return 0
+  [[ $_pm_text != *DEBUG* && $_pm_text != *RETURN* && ! -o posix ]] || return 0
   builtin declare -F trap || _pm_wrapped+=(trap)
   function trap {
     { builtin trap "$@" 2>&217 && _pm_guard_again; } 217>&2 2>/dev/null

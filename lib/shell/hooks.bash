@@ -21,29 +21,39 @@ _pm_return() { return "$1"; }
 
 # Under `set -a` our variables would reach the user's programs.
 _pm_unexport() {
-  [[ ! -o allexport ]] || builtin export -n "${!_pm@}"
+  builtin export -n "${!_pm@}"
 }
 
 # Tells the recorder which jobs there are, so that it can tell the shell's news of them from output.
 _pm_name_jobs() {
-  local _pm_latest _pm_list
   # Before bash 5, even `${!-}` is an error under `set -u`.
-  if [[ -o nounset ]]; then builtin set +u && _pm_latest=$! && builtin set -u; else _pm_latest=$!; fi
-  [[ $_pm_latest != "$_pm_job" ]] || return 0
-  _pm_job=$_pm_latest
+  if [[ -o nounset ]]; then
+    builtin set +u && _pm_name_jobs
+    builtin set -u
+  elif [[ $! != "$_pm_job" ]]; then _pm_list_jobs
+  fi
+}
+
+_pm_list_jobs() {
+  local _pm_list
+  _pm_job=$!
   _pm_list=$(builtin jobs -lr) _pm_list=${_pm_list//$'\n'/%;%}
   _pm_mark "jobs;$_pm_job;${_pm_list//[[:cntrl:]]/ }"
 }
 
-# Ends whatever line the shell was given, ours or a person's.
+# Ends whatever line the shell was given, ours or a person's. bash copies a function at each call,
+# so here and below, what is seldom needed is a function of its own.
 _pm_finish() {
   builtin set +e
-  [[ -z $_pm_ended ]] || return 0
+  [[ -n $_pm_ended ]] || _pm_mark_end "$1"
+}
+
+_pm_mark_end() {
   _pm_ended=1
   _pm_name_jobs
   [[ -z $_pm_open ]] || _pm_close_command
-  _pm_arm
   _pm_hooks_due=''
+  [[ ${PROMPT_COMMAND[*]-} == "$_pm_first"?"$_pm_last" ]] || _pm_arm
   [[ ${PROMPT_COMMAND[*]-} == "$_pm_first"?"$_pm_last" ]] || _pm_hooks_due=hooks
   _pm_mark "end;$1;$_pm_hooks_due"
   [[ -z $_pm_open ]] || builtin printf '%s %s\n' "$_pm_serial" "$1" 1<>"$_pm_dir/status"
@@ -57,7 +67,7 @@ _pm_end() {
   [[ -z $_pm_open || $1 != 1 ]] || ((_pm_version >= 400)) || builtin set -- 130 "$2" 130
   [[ -n $_pm_ended ]] || _pm_keep_result "$@"
   _pm_finish "$1"
-  _pm_resume_debug_trap
+  [[ -z $_pm_debug_trap ]] || _pm_resume_debug_trap
   return "$1"
 }
 
@@ -100,14 +110,29 @@ _pm_prompt() {
 }
 
 # The marks are references to unexported variables, so a printed or inherited PS1 holds none.
+# The subscript only makes PIPESTATUS an array, for the reason that startup.ts gives.
+_pm_before='\[${_pm_none[PIPESTATUS[0]+=0]-}${_pm_open:+$(\_pm_finish "$?" 2>/dev/null)}${_pm_osc}prompt;$?${_pm_bel}\]'
+_pm_after='\[${_pm_osc}ready${_pm_bel}\]' _pm_more='\[${_pm_osc}more${_pm_bel}\]'
+# Our own line stays out of the history, so only a person's costs this fork.
+_pm_accepted='${_pm_osc}typed${_pm_history[HISTCMD]-$(\_pm_typed 2>/dev/null)}${_pm_bel}'
+# The variables that _pm_restore_settings sets, as it last left them.
+_pm_settings=''
+
 _pm_mark_prompts() {
-  local _pm_before _pm_after _pm_more _pm_accepted
-  # The subscript only makes PIPESTATUS an array, for the reason that startup.ts gives.
-  _pm_before='\[${_pm_none[PIPESTATUS[0]+=0]-}${_pm_open:+$(\_pm_finish "$?" 2>/dev/null)}${_pm_osc}prompt;$?${_pm_bel}\]'
-  _pm_after='\[${_pm_osc}ready${_pm_bel}\]' _pm_more='\[${_pm_osc}more${_pm_bel}\]'
-  # Our own line stays out of the history, so only a person's costs this fork.
-  _pm_accepted='${_pm_osc}typed${_pm_history[HISTCMD]-$(\_pm_typed 2>/dev/null)}${_pm_bel}'
   _pm_history=([HISTCMD]='')
+  [[ "${PS0-} ${PS1-} ${PS2-} ${HISTFILE-} ${HISTIGNORE-} ${TMOUT-}" == "$_pm_settings" ]] ||
+    _pm_restore_settings
+  builtin export -n PS0 PS1 PS2
+  builtin export HISTFILE
+  builtin shopt -s promptvars
+  [[ -z ${_pm_notifies-} ]] || builtin set +b
+  _pm_notifies=''
+  # ble.sh would print these as lines of their own, before its prompt.
+  [[ -z ${BLE_VERSION-} ]] || bleopt_exec_errexit_mark='' bleopt_exec_elapsed_mark=''
+  [[ ! -o allexport ]] || _pm_unexport
+}
+
+_pm_restore_settings() {
   PS0=${PS0-} PS1=${PS1-} PS2=${PS2-}
   PS0=$_pm_accepted${PS0//"$_pm_accepted"/}
   [[ $PS2 == "$_pm_more"*"$_pm_after" ]] || PS2=${PS2//"$_pm_more"/} PS2=$_pm_more${PS2//"$_pm_after"/}$_pm_after
@@ -116,17 +141,11 @@ _pm_mark_prompts() {
     _pm_mark_last_row
     PS1=$_pm_before$PS1$_pm_after
   fi
-  builtin export -n PS0 PS1 PS2
-  builtin shopt -s promptvars
-  builtin printf -v HISTFILE %s "$_pm_dir/history" && builtin export HISTFILE
+  builtin printf -v HISTFILE %s "$_pm_dir/history"
   [[ ${HISTIGNORE-} == *_pm* ]] || builtin printf -v HISTIGNORE %s "${HISTIGNORE:+$HISTIGNORE:}*_pm_begin*"
   # An idle shell would exit. Commands get the value back, for `read`.
   [[ ${TMOUT:-0} == 0 ]] || { _pm_timeout=$TMOUT && builtin printf -v TMOUT 0; }
-  [[ -z ${_pm_notifies-} ]] || builtin set +b
-  _pm_notifies=''
-  # ble.sh would print these as lines of their own, before its prompt.
-  [[ -z ${BLE_VERSION-} ]] || bleopt_exec_errexit_mark='' bleopt_exec_elapsed_mark=''
-  _pm_unexport
+  _pm_settings="$PS0 $PS1 $PS2 ${HISTFILE-} ${HISTIGNORE-} ${TMOUT-}"
 }
 
 # Readline writes a prompt's last row apart from the others, and redraws it alone.
@@ -144,9 +163,13 @@ _pm_mark_last_row() {
 _pm_hello() {
   [[ ${PROMPT_COMMAND-} != *PAIRMUX_HOOKS* ]] || builtin unset PROMPT_COMMAND PAIRMUX_HOOKS
   builtin export -n PIPESTATUS
-  # Our line starts with Ctrl-U, whose usual binding rings the bell on an empty line.
-  builtin bind -m emacs '"\C-u": kill-whole-line'
-  builtin bind -m vi-insert '"\C-u": kill-whole-line'
+  # Our line starts with Ctrl-U, whose usual binding rings the bell on an empty line. At each prompt
+  # readline puts that binding back, unless the key is a macro.
+  local _pm_keymap
+  for _pm_keymap in emacs vi-insert; do
+    builtin bind -m "$_pm_keymap" '"\e[7771~": kill-whole-line'
+    builtin bind -m "$_pm_keymap" '"\C-u": "\e[7771~"'
+  done
   builtin bind -m vi-command '"\C-u": "S"'
   # These take each line of a paste for a command of its own, so a paste's code would be the first's.
   ((_pm_version >= 501)) || builtin bind 'set enable-bracketed-paste off'
