@@ -8,6 +8,8 @@ import { isAnchored, type Syntax } from "./syntax.ts";
 // When either fills, the cache is emptied and built again from the state in hand.
 const MAX_CELLS = 1 << 21;
 const MAX_THREADS = 1 << 21;
+const FIRST_CELLS = 1 << 12;
+const FIRST_CODE_POINTS = 0x80;
 
 // A cell holds the offset of the next state's row, negated if a match ends before the character.
 const UNKNOWN = 0;
@@ -32,9 +34,10 @@ interface State {
 export class Dfa {
   readonly #nfa: Automaton;
   readonly #anchored: boolean;
-  readonly #cells = new Int32Array(MAX_CELLS);
+  /** This and the next start small, as most searches are, and would spend longer making them. */
+  #cells = new Int32Array(FIRST_CELLS);
   /** Column 0, for characters not met yet, stays unknown in every row. */
-  readonly #columnOf = new Uint16Array(MAX_CODE_POINT + 1);
+  #columnOf = new Uint16Array(FIRST_CODE_POINTS);
   readonly #columnBySignature = new Map<string, number>();
   /** Steps from the pattern's start, which every state takes and a long alternation makes dear. */
   readonly #openings = new Map<number, Advance>();
@@ -61,9 +64,9 @@ export class Dfa {
    */
   find(bytes: Uint8Array, search: Search): number {
     const { from, to, earliest, state } = search;
-    const cells = this.#cells;
-    const columnOf = this.#columnOf;
     let row = state ? this.#reenter(state) : this.#width;
+    let cells = this.#cells;
+    let columnOf = this.#columnOf;
     for (let at = from; at < to;) {
       const start = at;
       let codePoint = bytes[at++]!;
@@ -78,6 +81,8 @@ export class Dfa {
         if (cell === UNKNOWN) {
           if (this.#work > WORK.share) return this.#pause(search, { row, at: start });
           cell = this.#learn(row, codePoint);
+          cells = this.#cells;
+          columnOf = this.#columnOf;
         }
         if (cell === HOPELESS) {
           at = findNewline(bytes, at) + 1;
@@ -111,13 +116,17 @@ export class Dfa {
   /** Works out a cell. Every other row offset is stale afterwards. */
   #learn(row: number, codePoint: number): number {
     const state = this.#states[row / this.#width]!;
+    if (codePoint >= this.#columnOf.length) {
+      this.#columnOf = grown(this.#columnOf, new Uint16Array(MAX_CODE_POINT + 1));
+    }
     const column = this.#columnOf[codePoint] ||= this.#classify(codePoint);
     if (this.#isFull || column >= this.#width) {
       this.#forget();
       if (column >= this.#width) this.#width *= 2;
       row = this.#add(state);
     }
-    return this.#cells[row + column] ||= this.#step(state, codePoint);
+    const cell = this.#cells[row + column] || this.#step(state, codePoint);
+    return this.#cells[row + column] = cell;
   }
 
   /** Characters share a column when they are in the same sets and alike to assertions. */
@@ -174,7 +183,11 @@ export class Dfa {
 
   #add(state: State): number {
     this.#threadCount += state.threads.length;
-    return (this.#states.push(state) - 1) * this.#width;
+    const end = this.#states.push(state) * this.#width;
+    if (end > this.#cells.length && this.#cells.length < MAX_CELLS) {
+      this.#cells = grown(this.#cells, new Int32Array(MAX_CELLS));
+    }
+    return end - this.#width;
   }
 
   #forget(): void {
@@ -185,6 +198,11 @@ export class Dfa {
     this.#openings.clear();
     this.#threadCount = 0;
   }
+}
+
+function grown<Table extends Int32Array | Uint16Array>(table: Table, larger: Table): Table {
+  larger.set(table);
+  return larger;
 }
 
 interface Search {
