@@ -58,8 +58,10 @@ export class SegmentWriter {
   readonly #files = new Map<string, AppendFile>();
   #indexedAt: number;
 
-  constructor(readonly segment: Segment, existing: string[] = [".log"]) {
-    for (const extension of existing) this.#file(extension);
+  constructor(readonly segment: Segment, existing: string[] = []) {
+    // To find no index costs a reader far more than to find an empty one.
+    for (const extension of [".log", ...existing]) this.#file(extension);
+    for (const extension of [".lines", ".splits"]) attempt(() => this.#file(extension));
     this.#indexedAt = segment.offset;
   }
 

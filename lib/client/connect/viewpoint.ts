@@ -16,14 +16,12 @@ export interface Caller extends Place {
 
 /** The rules for which terminals a name means to one caller. More than one is an ambiguity. */
 export class Viewpoint {
-  readonly project: Project;
-  /** The roots whose names the caller shares, nearest first. */
-  readonly #shared: string[];
+  #project: Project | undefined;
 
-  constructor(readonly catalog: Catalog, readonly caller: Caller) {
-    const project = this.project = this.#deletedWorkTree() ?? projectOf(caller.folder);
-    const above = project.workTree ? [] : enclosing(project.root).slice(1);
-    this.#shared = [project.root, ...above];
+  constructor(readonly catalog: Catalog, readonly caller: Caller) {}
+
+  get project(): Project {
+    return this.#project ??= this.#deletedWorkTree() ?? projectOf(this.caller.folder);
   }
 
   /** The key under which this caller would open a name. */
@@ -33,9 +31,13 @@ export class Viewpoint {
 
   /** The terminals of this name that `new` and `--create` may take as the caller's own. */
   own(name: string): string[] {
-    const key = this.newKey(name);
-    // The usual case, which must not cost a listing.
-    if (!this.caller.adopted && this.catalog.has(key)) return [key];
+    // The usual cases, which must not cost a listing: this very folder's terminal, or the project's.
+    if (!this.caller.adopted) {
+      const here = keyIn(this.caller.folder, name);
+      if (this.catalog.has(here)) return [here];
+      const key = this.newKey(name);
+      if (key !== here && this.catalog.has(key)) return [key];
+    }
     return this.nearest(this.catalog.named(name));
   }
 
@@ -62,7 +64,8 @@ export class Viewpoint {
 
   /** Those of these terminals that are in the caller's project, or else in the nearest above it. */
   nearest(keys: string[]): string[] {
-    return this.#firstIn(this.#shared, keys);
+    const { root, workTree } = this.project;
+    return this.#firstIn([root, ...workTree ? [] : enclosing(root).slice(1)], keys);
   }
 
   /** A clone or a submodule is somewhere that one moves to. A linked work tree is another's desk. */

@@ -7,25 +7,24 @@ const MILLISECONDS: Record<string, number> = {
 const NUMBER = String.raw`(?:\d+(?:\.\d*)?|\.\d+)`;
 const LONGEST = 100;
 
+const DURATION_PART = new RegExp(`(${NUMBER}) *([a-zµμ]*) *`, "y");
+
 /** Go's durations, and days: `500ms`, `1.5s`, `1m30s`, `2d`. Gives milliseconds. */
 export function parseDuration(given: string): number {
-  const text = given.slice(0, LONGEST).trim().toLowerCase().replace(
-    /^\s*\+?|(?<=[a-z]) +| +(?=[a-zµμ]|$)/g,
-    "",
-  );
-  if (/^0+$/.test(text)) return 0;
-  if (new RegExp(`^${NUMBER}$`).test(text)) {
-    throw new Error(`it needs a unit: ${text}s or ${text}ms`);
-  }
+  const text = given.length > LONGEST ? "" : given.trim().toLowerCase();
   let total = 0;
-  const rest = text.replace(new RegExp(`(${NUMBER})([a-zµμ]+)`, "gy"), (part, amount, unit) => {
-    if (!Object.hasOwn(MILLISECONDS, unit)) return part;
+  const start = DURATION_PART.lastIndex = text.startsWith("+") ? 1 : 0;
+  do {
+    const [part, amount, unit = ""] = DURATION_PART.exec(text) ?? [];
+    if (part === text.slice(start) && unit === "") {
+      if (/^0+$/.test(amount!)) return 0;
+      throw new Error(`it needs a unit: ${amount}s or ${amount}ms`);
+    }
+    if (!Object.hasOwn(MILLISECONDS, unit)) {
+      throw new Error("write a duration such as 500ms, 30s, 1m30s, 2h or 7d");
+    }
     total += Number(amount) * MILLISECONDS[unit]!;
-    return "";
-  });
-  if (rest !== "" || text === "" || given.length > LONGEST) {
-    throw new Error("write a duration such as 500ms, 30s, 1m30s, 2h or 7d");
-  }
+  } while (DURATION_PART.lastIndex < text.length);
   return total;
 }
 
