@@ -28,7 +28,7 @@ export interface ShellOptions {
 /** Runs the state machine: it owns the state, the timer and the shaper's modes. */
 export class Shell {
   #state: ShellState;
-  #cancelTimer: (() => void) | undefined;
+  #timer: { at: number; cancel(): void } | undefined;
 
   constructor(state: ShellState, readonly options: ShellOptions) {
     this.#state = state;
@@ -67,21 +67,25 @@ export class Shell {
     }
     this.#state = state;
     Object.assign(shaper, shaperModes(state));
-    if (state.wakeAt !== before.wakeAt) this.#setTimer(state.wakeAt);
+    if (state.wakeAt !== before.wakeAt) this.#setTimer();
     onStep(before);
   }
 
-  #setTimer(wakeAt: number | undefined): void {
-    this.#cancelTimer?.();
-    if (wakeAt === undefined) return;
-    this.#cancelTimer = after(wakeAt - Date.now(), async () => {
-      // In this order: a mark that the shell printed before it went to read has then arrived.
-      const { shellReads, jobInForeground } = this.options.probe;
-      await this.options.catchUp();
-      if (this.#state.wakeAt === wakeAt) {
-        this.take({ type: "timer" }, { shellReads, jobInForeground });
-      }
-    });
+  /** A timer that comes too soon is left to look and set the next, which costs less than moving it. */
+  #setTimer(): void {
+    const at = this.#state.wakeAt;
+    if (at === undefined || this.#timer && this.#timer.at <= at) return;
+    this.#timer?.cancel();
+    this.#timer = { at, cancel: after(at - Date.now(), () => this.#wake(at)) };
+  }
+
+  async #wake(at: number): Promise<void> {
+    this.#timer = undefined;
+    if (this.#state.wakeAt !== at) return this.#setTimer();
+    // In this order: a mark that the shell printed before it went to read has then arrived.
+    const { shellReads, jobInForeground } = this.options.probe;
+    await this.options.catchUp();
+    if (this.#state.wakeAt === at) this.take({ type: "timer" }, { shellReads, jobInForeground });
   }
 }
 
