@@ -5,11 +5,8 @@ import { linkOrOpen } from "./link_or_open.ts";
 import type { Context } from "../client/reply/context.ts";
 import type { Draft, Reopened } from "../client/reply/reply.ts";
 import { Link } from "../client/connect/link.ts";
-import { awaitReply } from "../client/wait/await_reply.ts";
-import { deliver, withDelivery } from "../client/wait/deliver.ts";
-import { inNestedShell } from "../client/wait/refusal.ts";
+import { deliver, loadReplying, withDelivery } from "../client/wait/deliver.ts";
 import { conditionsIn } from "../client/wait/conditions.ts";
-import { TerminalWait } from "../client/wait/terminal_wait.ts";
 import { afterDoing } from "../system/errors.ts";
 
 export const record = {
@@ -67,7 +64,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
       const { running } = await link.refresh({ signal: context.signal, subscribe: "state" });
       // Ending it would bring the command back to this machine.
       if (!nested && running.some(({ isShell }) => isShell)) {
-        throw inNestedShell(link, { command, replace: true });
+        throw (await loadReplying()).inNestedShell(link, { command, replace: true });
       }
       const stopped = await interrupt(link, {
         nested,
@@ -82,6 +79,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
       const readyBefore = await wait.external?.sampleBefore(context.signal);
       const id = await deliver(target, ["run", { command, nested, held: readyBefore }], wait);
       delivered = true;
+      const { awaitReply, TerminalWait } = await loadReplying();
       const draft = await awaitReply(wait, [TerminalWait.ofCommand(wait, { link: target, id })]);
       return Object.assign(draft, { reopened, replaced, warning: draft.warning ?? warning });
     });

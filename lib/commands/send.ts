@@ -7,9 +7,7 @@ import { callOn } from "../client/reply/status.ts";
 import { cursorAt, formatCursor } from "../client/read/cursor.ts";
 import { readTo } from "../client/read/unread.ts";
 import { withLink } from "../client/connect/link.ts";
-import { awaitReply } from "../client/wait/await_reply.ts";
-import { deliver, withDelivery } from "../client/wait/deliver.ts";
-import { TerminalWait } from "../client/wait/terminal_wait.ts";
+import { deliver, loadReplying, withDelivery } from "../client/wait/deliver.ts";
 import type { InputStep } from "../protocol/messages.ts";
 import { MAX_INPUT_BYTES } from "../system/limits.ts";
 import { byteLength } from "../system/text.ts";
@@ -65,6 +63,7 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
         const { command: watched, batch } = position;
         const start = cursorAt(link.state, { ...position, command: watched ?? 0 });
         if (wait.conditions.length > 0) {
+          const { awaitReply, TerminalWait } = await loadReplying();
           const terminal = new TerminalWait(wait, { link, origin: "send", start, watched, batch });
           const draft = await awaitReply(wait, [terminal]);
           return Object.assign(draft, { warning: position.shortfall ?? draft.warning });

@@ -36,13 +36,15 @@ function executable(name: "deno" | "pairmux"): string {
 
 /**
  * The command line that starts pairmux. When this is a library, that is not the running program.
+ * @param entry Which of the bundle's entries to start, where it is a bundle.
  */
-export function selfCommand(): string[] {
+export function selfCommand(entry: "main" | "recorder" = "main"): string[] {
   // The build gives its entry this name, because Deno 1.41 has no other way to tell that it is
   // compiled.
   if (Deno.mainModule.endsWith("/compiled.js")) return [executable("pairmux")];
   if (import.meta.url.endsWith(".js")) {
-    return [executable("deno"), ...DENO_FLAGS, ...BUNDLE_FLAGS, fromFileUrl(Deno.mainModule)];
+    const file = fromFileUrl(new URL(`${entry}.js`, Deno.mainModule));
+    return [executable("deno"), ...DENO_FLAGS, ...BUNDLE_FLAGS, file];
   }
   const root = fromFileUrl(new URL("../..", import.meta.url));
   return [executable("deno"), ...DENO_FLAGS, "--config", `${root}deno.json`, `${root}main.ts`];

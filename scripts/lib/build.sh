@@ -15,7 +15,7 @@ v8_flags() { cat "$root/lib/system/v8_flags.txt"; }
 host_target() { "$deno" eval --no-config 'console.log(Deno.build.target)'; }
 
 # Writes main.js and its chunks to $scratch/bundle.
-build_bundle() { quietly run_script scripts/lib/bundle.ts "${scratch:?}/bundle"; }
+build_bundle() { quietly run_script scripts/lib/bundle.ts "${scratch:?}/bundle" main; }
 
 # Whether a built program starts. A binary compiled on the wrong base is a bare Deno, and fails.
 starts() { quietly "$1" version; }
@@ -57,6 +57,8 @@ build_id() { { "$deno" --version && cat "$@"; } | sha256 - | cut -c1-12; }
 
 # Writes the bundle's files, arranged to start fast under `deno run`, and its Deno into a folder.
 stage_bundle() {
+  quietly run_script scripts/lib/bundle.ts "$scratch/bundle" recorder new run send wait peek log ||
+    return 1
   # Before it runs anything, Deno reads every module that a literal import("…") names.
   for file in "$scratch"/bundle/*.js; do
     sed 's/import(\("\.\/[^"]*"\))/import(String(\1))/g' "$file" >"$1/${file##*/}" || return 1

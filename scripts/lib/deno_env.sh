@@ -27,11 +27,11 @@ for _pairmux_word; do
   # shellcheck disable=SC3045
   PAIRMUX_OPEN_FILES=$(ulimit -S -n)
   export PAIRMUX_OPEN_FILES PAIRMUX_LAUNCHER_VARS="$PAIRMUX_LAUNCHER_VARS PAIRMUX_OPEN_FILES"
-  [ -r /proc/self/environ ] || break
+  _pairmux_name='^[A-Za-z_][A-Za-z0-9_]*='
+  LC_ALL=C command -p grep -qazv "$_pairmux_name" 2>/dev/null </proc/self/environ || break
   # The shell itself opens the file, which reads as empty once its process has run another program.
   {
-    _pairmux_parts=$(LC_ALL=C command -p grep -azv '^[A-Za-z_][A-Za-z0-9_]*=' |
-      command -p base64 -w 100000)
+    _pairmux_parts=$(LC_ALL=C command -p grep -azv "$_pairmux_name" | command -p base64 -w 100000)
   } 2>/dev/null </proc/self/environ
   # In parts, as Linux limits each variable to 128 KiB.
   _pairmux_count=0

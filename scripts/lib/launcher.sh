@@ -13,6 +13,11 @@ if [ ! -x "$_pairmux_app/deno" ] || [ -z "${0##*..*}" ]; then
   _pairmux_app=$(command -p readlink -f -- "$0")
   _pairmux_app=${_pairmux_app%/*/*}/lib/pairmux/@BUILD@
 fi
+# A command that is used often has an entry that starts sooner.
+_pairmux_entry=${1-}
+[ "$_pairmux_entry" != --json ] || _pairmux_entry=${2-}
+case $_pairmux_entry in *[!a-z]* | recorder) _pairmux_entry=main ;; esac
+[ -f "$_pairmux_app/$_pairmux_entry.js" ] || _pairmux_entry=main
 # lib/system/self.ts gives the reasons for the V8 flags.
 exec "$_pairmux_app/deno" run -A -q --no-config --no-lock --no-npm --no-remote \
-  --v8-flags=@V8_FLAGS@ "$_pairmux_app/main.js" "$@"
+  --v8-flags=@V8_FLAGS@ "$_pairmux_app/$_pairmux_entry.js" "$@"

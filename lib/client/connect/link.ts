@@ -30,6 +30,8 @@ interface RequestOptions {
   subscribe?: Subscription;
   /** How long to wait for the answer. */
   patienceMs?: number;
+  /** Called once the request is on its way, to start work that can go on while the recorder's does. */
+  onSent?(): void;
 }
 
 /**
@@ -85,7 +87,7 @@ export class Link {
   async request<Name extends Operation>(
     operation: Name,
     args: Operations[Name][0],
-    { signal, subscribe, patienceMs = Infinity }: RequestOptions = {},
+    { signal, subscribe, patienceMs = Infinity, onSent }: RequestOptions = {},
   ): Promise<Operations[Name][1] | undefined> {
     if (this.dead) return undefined;
     const id = ++this.#lastId;
@@ -101,6 +103,7 @@ export class Link {
       // request has gone out, while the recorder works. Connecting never blocks, so it needs no
       // timer.
       await changes.until(() => settled() || Boolean(this.#wire ?? this.trouble), Infinity, signal);
+      onSent?.();
       await changes.until(settled, patienceMs, signal);
     } finally {
       this.#unanswered.delete(id);

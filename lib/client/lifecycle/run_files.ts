@@ -109,7 +109,7 @@ function superviseScript(spec: RecorderSpec): string {
     ["PAIRMUX_RECORDER", JSON.stringify(spec)],
   ]) +
     `hold=${quote(holdFile(sharedServer(spec)))}\n` +
-    `record() { ${words(selfCommand())} __record "$@" 2>/dev/null; }\n` +
+    `record() { ${words(selfCommand("recorder"))} __record "$@" 2>/dev/null; }\n` +
     `close_pane() { ${words([...spec.tmux, "kill-server"])}; }\n` +
     supervise;
 }

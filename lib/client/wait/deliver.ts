@@ -4,7 +4,7 @@ import { asPairmuxError } from "../../system/errors.ts";
 import { attempt } from "../../system/files.ts";
 import { randomId } from "../../system/text.ts";
 import { deadError, type Link, silentRecorder } from "../connect/link.ts";
-import { explainRefusal } from "./refusal.ts";
+import type * as Replying from "./replying.ts";
 import type { Wait } from "./wait.ts";
 
 /** However short the deadline, a shell gets this long to take its input. */
@@ -16,6 +16,12 @@ const YEAR_MS = 365 * 24 * 3600 * 1000;
 
 type Typing = "run" | "send" | "sendSteps" | "choose";
 type Input<Name extends Typing> = Omit<Operations[Name][0], keyof Delivery>;
+
+let replying: Promise<typeof Replying> | undefined;
+
+export function loadReplying(): Promise<typeof Replying> {
+  return replying ??= import("./replying.ts");
+}
 
 /** Has the recorder type something, at most once. An error says whether it did. */
 export async function deliver<Name extends Typing>(
@@ -35,9 +41,11 @@ export async function deliver<Name extends Typing>(
     signal: context.signal,
     subscribe,
     patienceMs,
-  }).catch((error) =>
-    Promise.reject(explainRefusal(error, { link, command: nested ? undefined : command }))
-  );
+    onSent: subscribe && (() => void loadReplying().catch(() => {})),
+  }).catch(async (error) => {
+    const { explainRefusal } = await loadReplying();
+    throw explainRefusal(error, { link, command: nested ? undefined : command });
+  });
   if (result !== undefined) return result;
   // The recorder saves a token before it types, and types nothing after `startBy`. So if the token
   // is not in its file, the input can no longer go in.

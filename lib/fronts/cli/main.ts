@@ -15,13 +15,15 @@ import { NAME } from "../../client/connect/terminal_key.ts";
 import { assign, cliName, split, type Words } from "./argv.ts";
 import { printJson, printJsonStream } from "./print_json.ts";
 import { printText } from "./print_text.ts";
-import { type Command, COMMANDS, findCommand, type ProgramContext } from "./registry.ts";
+import type { Command, ProgramContext } from "./registry.ts";
 import { readInput, willExit } from "./stdio.ts";
+
+type FindCommand = (typed: string) => Promise<Command>;
 
 const EXIT = { error: 1, usage: 2, unfinished: 124, stuck: 125 };
 
 /** Runs one command line, and returns the process's exit code. */
-export async function main(argv: string[]): Promise<number> {
+export async function main(argv: string[], findCommand: FindCommand): Promise<number> {
   const words = split(argv);
   const setting = (name: string): string | undefined =>
     words.flags.findLast((flag) => flag.name === name)?.value;
@@ -37,8 +39,11 @@ export async function main(argv: string[]): Promise<number> {
         raw: !!(args.raw ?? args.cast ?? args.follow),
         waited: args.timeout !== undefined,
       });
+  let topic: string | undefined;
   try {
-    const [command, rest] = await pickCommand(words, isOn);
+    const [name, rest] = chosenCommand(words, isOn);
+    const command = await findCommand(name);
+    if (name === words.operands[0]) topic = command.record.name;
     const given = await withInput(command.record, assign(command.record, rest));
     const args = resolveArgs(command.record, given, cliName);
     let home: Home | undefined;
@@ -69,27 +74,18 @@ export async function main(argv: string[]): Promise<number> {
     const error = asPairmuxError(thrown);
     const failure = error.code === "E_BAD_ARGS" ? EXIT.usage : EXIT.error;
     const code = willExit(isOn("check") ? EXIT.stuck : failure);
-    await show(errorDraft(error.hint ? error : Object.assign(error, { hint: helpOn(words) })));
+    const hint = error.hint || { command: "help", args: { topic } };
+    await show(errorDraft(Object.assign(error, { hint })));
     return code;
   }
 }
 
-function helpOn({ operands: [name = ""] }: Words): Parameters<SpellCall>[0] {
-  return { command: "help", args: { topic: Object.hasOwn(COMMANDS, name) ? name : undefined } };
-}
-
-async function pickCommand(
-  words: Words,
-  isOn: (flag: string) => boolean,
-): Promise<[Command, Words]> {
+/** The name of the command that a line asks for, and the words that are left for it. */
+function chosenCommand(words: Words, isOn: (flag: string) => boolean): [string, Words] {
   const [typed, ...operands] = words.operands;
-  if (typed === undefined && isOn("version")) {
-    return [await COMMANDS.version!(), { operands, flags: [] }];
-  }
-  if (isOn("help")) {
-    return [await COMMANDS.help!(), { operands: words.operands.slice(0, 1), flags: [] }];
-  }
-  return [await findCommand(typed ?? "help"), { ...words, operands }];
+  if (typed === undefined && isOn("version")) return ["version", { operands, flags: [] }];
+  if (isOn("help")) return ["help", { operands: words.operands.slice(0, 1), flags: [] }];
+  return [typed ?? "help", { ...words, operands }];
 }
 
 /** Reads standard input where the command line asks for it. */

@@ -1,9 +1,4 @@
-import * as log from "../../commands/log.ts";
 import type { Operation } from "../../commands/operation.ts";
-import * as peek from "../../commands/peek.ts";
-import * as run from "../../commands/run.ts";
-import * as send from "../../commands/send.ts";
-import * as wait from "../../commands/wait.ts";
 import { nearest } from "../../commands/flags/nearest.ts";
 import type { ArgsOf, CommandRecord } from "../../commands/flags/record.ts";
 import type { Context } from "../../client/reply/context.ts";
@@ -22,14 +17,14 @@ export interface ProgramContext extends Context {
 
 export type Command = Operation | Program;
 
-/** In the order of the help. The commands of an agent's loop are bundled in; the rest load on use. */
-export const COMMANDS: Record<string, () => Command | Promise<Command>> = {
+/** In the order of the help. Each is loaded on use. */
+export const COMMANDS: Record<string, () => Promise<Command>> = {
   new: () => import("../../commands/new.ts"),
-  run: () => run,
-  wait: () => wait,
-  peek: () => peek,
-  send: () => send,
-  log: () => log,
+  run: () => import("../../commands/run.ts"),
+  wait: () => import("../../commands/wait.ts"),
+  peek: () => import("../../commands/peek.ts"),
+  send: () => import("../../commands/send.ts"),
+  log: () => import("../../commands/log.ts"),
   ls: () => import("../../commands/ls.ts"),
   kill: () => import("../../commands/kill.ts"),
   resize: () => import("../../commands/resize.ts"),
@@ -52,7 +47,7 @@ export function allRecords(): Promise<CommandRecord[]> {
   return Promise.all(Object.values(COMMANDS).map(async (load) => (await load()).record));
 }
 
-export function findCommand(typed: string): Command | Promise<Command> {
+export function findCommand(typed: string): Promise<Command> {
   const name = typed.toLowerCase();
   if (Object.hasOwn(COMMANDS, name)) return COMMANDS[name]!();
   const topic = nearest(name, Object.keys(COMMANDS));
