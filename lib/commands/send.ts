@@ -17,7 +17,9 @@ export const record = {
   summary: "Type text and keys into whatever is running",
   details: "Text, keys, the mouse and --enter may repeat, and go in the order given, never mixed " +
     "with another send. With a condition it also waits, counts only what follows the input, and returns all output " +
-    "since: --text … --enter --done is one step of a REPL. Never send a secret: hand the prompt " +
+    "since: --text … --enter --done is one step of a REPL. --choose answers a menu, a toggle or a " +
+    "yes-or-no question by a label, in any case, or by a part that only one label has; if it can't " +
+    "be sure, it confirms nothing. Never send a secret: hand the prompt " +
     "to a person with wait --human.",
   operands: ["terminal"],
   required: 1,

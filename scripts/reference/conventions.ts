@@ -39,7 +39,9 @@ const KEYS: Record<keyof Reply, string> = {
   cmd: "The command's id, for `--cmd`.",
   cursor: "How far the journal had got, for `--since`. Treat it as opaque.",
   prompt: "The open question: its `text`; its `kind`, which is `line`, `secret`, `confirm`, " +
-    "`pager` or `fullscreen`; and `certain`, which is false if only its wording tells.",
+    "`pager` or `fullscreen`; and `certain`, which is false if only its wording tells. A " +
+    "[menu](menus.md) also has `options` and `selected`, `ticked` if it is a multiple choice, and " +
+    "`scrolls` if it shows that it has more.",
   matched: "Which `pattern` matched, and on which `line`, or on which `row` of a full screen.",
   earlier_match: "On a timeout, the latest match that the command printed before the wait began.",
   nested_ended: "A nested shell has ended, such as that of `ssh`. This is its command.",

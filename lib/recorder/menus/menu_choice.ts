@@ -16,34 +16,47 @@ interface Survey {
 export async function select(driver: MenuDriver, wanted: string[]): Promise<void> {
   const start = driver.label;
   const takesMany = await probe(driver);
-  if (wanted.length > 1 && !takesMany) throw takesOne(driver.menu.labels);
-  const showsIt = (): boolean => wholeMatches(driver.menu.labels, wanted[0]!).length > 0;
   // A part of a label may also be part of one that is out of sight, and so may a tick.
-  const isPlain = driver.menu.axis === "horizontal";
-  const { labels, ticked } = await survey(driver, () => isPlain || !takesMany && showsIt());
+  const showsIt = (): boolean =>
+    !takesMany && wholeMatches(driver.menu.labels, wanted[0]!).length > 0;
+  const found = await survey(driver, () => driver.menu.axis === "horizontal" || showsIt());
   let chosen: string[];
   try {
-    const among = !takesMany && showsIt() ? driver.menu.labels : labels;
+    if (wanted.length > 1 && !takesMany) throw takesOne(found.labels);
+    const among = showsIt() ? driver.menu.labels : found.labels;
     chosen = wanted.map((one) => among[resolve(among, one)]!);
   } catch (error) {
-    await goTo(driver, start, labels);
+    await goTo(driver, start, found.labels);
     throw error;
   }
-  const toToggle = takesMany
-    ? labels.filter((label) => chosen.includes(label) !== ticked.includes(label))
-    : chosen;
-  for (const label of toToggle) {
-    await goTo(driver, label, labels);
-    const mustToggle = takesMany || driver.menu.ticks && !driver.isTicked;
-    if (mustToggle && !await driver.toggle()) throw unmoved(`Space does not tick "${label}"`);
-  }
+  if (takesMany) await tickOnly(driver, chosen, found);
+  // Some multiple choices add the option that Enter is pressed on.
+  await goTo(
+    driver,
+    found.labels.findLast((label) => chosen.includes(label)) ?? chosen[0]!,
+    found.labels,
+  );
+  if (!takesMany && driver.menu.ticks && !driver.isTicked) await toggle(driver);
   await driver.requireStill();
-  // One box may bear on others, as one for all of a group does.
-  const { labels: shown, ticks } = driver.menu;
-  const wrong = shown.find((label, at) =>
-    takesMany && ticks![at] !== chosen.includes(labels[placeOf(labels, label)]!)
+}
+
+async function tickOnly(driver: MenuDriver, chosen: string[], found: Survey): Promise<void> {
+  for (const label of found.labels) {
+    if (chosen.includes(label) === found.ticked.includes(label)) continue;
+    await goTo(driver, label, found.labels);
+    if (driver.isTicked !== chosen.includes(label)) await toggle(driver);
+  }
+  // One box may bear on others, as one for a whole group does.
+  const { labels, ticks } = driver.menu;
+  const wrong = labels.find((label, at) =>
+    ticks![at] !== chosen.includes(found.labels[placeOf(found.labels, label)]!)
   );
   if (wrong !== undefined) throw unmoved(`the box of "${wrong}" follows another`);
+}
+
+async function toggle(driver: MenuDriver): Promise<void> {
+  const { label, menu: { tickKey } } = driver;
+  if (!await driver.toggle()) throw unmoved(`${tickKey} does not tick "${label}"`);
 }
 
 export function takesOne(labels: string[]): PairmuxError {
@@ -62,7 +75,9 @@ async function probe(driver: MenuDriver): Promise<boolean> {
   const before = driver.menu;
   if (before.labels.length === 1) return false;
   const direction = before.selected < before.labels.length - 1 ? 1 : -1;
-  if (!await driver.move(direction) && !await driver.move(-direction as Direction)) {
+  // Between two options, a late first key would pass for the second.
+  const mayTurn = before.labels.length > 2;
+  if (!await driver.move(direction) && !(mayTurn && await driver.move(-direction as Direction))) {
     throw unmoved("the arrow keys don't move the selection");
   }
   const tickIsPointer = [before, driver.menu].every(({ ticks, selected }) =>

@@ -5,7 +5,7 @@ import type { PairmuxError } from "../../system/errors.ts";
 import type { Follower } from "../follower.ts";
 import type { Pane } from "../pane.ts";
 import type { Camera } from "./camera.ts";
-import { isSameOption } from "./labels.ts";
+import { isSameOption, placeOf } from "./labels.ts";
 import type { Menu } from "./layout/menu.ts";
 import { type Drawn, readScreen } from "./layout/read_screen.ts";
 
@@ -23,9 +23,9 @@ const KEYS = { vertical: ["Up", "Down"], horizontal: ["Left", "Right"] };
 const LOOK_MS = 3;
 /** The quiet after which a frame is taken to be whole: on the way, and before an answer is given. */
 const QUIET_MS = { step: 4, answer: 40 };
-/** How long a key gets to show: where it must, and at an edge, where the list may simply end. */
-const PATIENCE_MS = { sure: 3000, atEdge: 200 };
-/** At an edge, a key also gets this many times as long as the slowest has taken. */
+/** How long a key gets to show: where it must, where the list may simply end, and at the most. */
+const PATIENCE_MS = { sure: 1500, atEdge: 200, whileBusy: 6000 };
+/** A key also gets this many times as long as the slowest has taken. */
 const SLOWNESS = 3;
 
 export function menuChanged(): PairmuxError {
@@ -36,6 +36,8 @@ export function menuChanged(): PairmuxError {
 export class MenuDriver {
   #slowestMs = 0;
   #lookedAt = Date.now();
+  /** A key has had no effect, which may yet come. */
+  #hasUnanswered = false;
 
   constructor(
     public menu: Menu,
@@ -62,23 +64,26 @@ export class MenuDriver {
 
   /** Ticks or clears the selected box, and says whether it did. */
   toggle(): Promise<boolean> {
-    const { menu: before, isTicked } = this;
-    return this.#press("Space", {
+    const { menu: before, label, isTicked } = this;
+    return this.#press(before.tickKey!, {
       isSure: true,
+      // Some go on to the next option as well.
       hasWorked: (after) =>
-        hasSameLabels(before, after) && after.ticks?.[before.selected] === !isTicked,
+        (hasSameLabels(before, after) || follows(before, after, 1) || follows(before, after, -1)) &&
+        after.ticks?.[placeOf(after.labels, label)] === !isTicked,
     });
   }
 
   /** Returns once the program has stopped drawing, with the menu as it was last seen. */
   async requireStill(): Promise<void> {
     const { pane } = this.parts;
-    const until = Date.now() + PATIENCE_MS.sure;
+    const until = Date.now() + PATIENCE_MS.whileBusy;
+    const quietMs = this.#hasUnanswered ? this.#patience(false) : QUIET_MS.answer;
     await pane.barrier.pass();
     while (true) {
       await this.parts.requireOpen();
       if (Date.now() > until) throw menuChanged();
-      if (Date.now() - pane.lastOutput < QUIET_MS.answer) await sleep(LOOK_MS);
+      if (Date.now() - pane.lastOutput < quietMs) await sleep(LOOK_MS);
       else if (pane.lastOutput < this.#lookedAt) return;
       else if (!this.#isUnchanged(await this.#look())) throw menuChanged();
     }
@@ -91,9 +96,7 @@ export class MenuDriver {
     const { pane, follower, requireOpen } = this.parts;
     await requireOpen();
     const start = Date.now();
-    const patience = isSure
-      ? PATIENCE_MS.sure
-      : Math.max(PATIENCE_MS.atEdge, SLOWNESS * this.#slowestMs);
+    const patience = this.#patience(isSure);
     await pane.type(keyBytes(key, follower.shaper.modes.applicationCursor));
     let drawn: Drawn | undefined;
     while (true) {
@@ -110,11 +113,16 @@ export class MenuDriver {
       } else if (now - start > patience) {
         // On a loaded machine the program may have yet to get its turn.
         const mayAnswer = isNew || pane.foreground().busy;
-        if (mayAnswer && now - start < 2 * PATIENCE_MS.sure) continue;
+        if (mayAnswer && now - start < PATIENCE_MS.whileBusy) continue;
         if (isNew || drawn && !this.#isUnchanged(drawn)) throw menuChanged();
+        this.#hasUnanswered = true;
         return false;
       }
     }
+  }
+
+  #patience(isSure: boolean): number {
+    return Math.max(PATIENCE_MS[isSure ? "sure" : "atEdge"], SLOWNESS * this.#slowestMs);
   }
 
   async #look(): Promise<Drawn> {

@@ -1,8 +1,11 @@
 import type { Prompt } from "../../protocol/state.ts";
+import { KIB } from "../../system/limits.ts";
+import { byteLength } from "../../system/text.ts";
 import { ttyModes } from "../../system/tty_modes.ts";
 import type { Follower } from "../follower.ts";
 import { classify, type Evidence, QUIET_MS } from "../questions/classify.ts";
 import type { Foreground } from "../questions/foreground.ts";
+import { wording } from "../questions/wording.ts";
 import type { Store } from "../store.ts";
 import type { Camera } from "./camera.ts";
 import type { Menu } from "./layout/menu.ts";
@@ -14,6 +17,8 @@ import {
   numberedOptions,
   type TypedOptions,
 } from "./typed_options.ts";
+
+const OPTIONS_BYTES = 3 * KIB;
 
 type Seen = Evidence & { job: Foreground };
 
@@ -71,16 +76,17 @@ export class QuestionReader {
       const kind = prompt.kind === "fullscreen" ? prompt.kind : kindOf(menu.labels);
       return { ...prompt, text, kind, ...optionsOf(menu) };
     }
-    const asked = text === prompt.text ? prompt : classify({ ...evidence, line: `${text}:` });
-    if (prompt.kind === "secret" || asked?.kind === "secret") {
-      return { ...prompt, text, kind: "secret" };
-    }
-    if (prompt.kind === "fullscreen") return { ...prompt, text };
+    if (prompt.kind === "secret" || prompt.kind === "fullscreen") return { ...prompt, text };
 
     const typed = listedOptions(text, prompt.kind === "confirm") ??
       numberedOptions(below) ?? await this.#numbered(period, evidence);
     if (!typed) return { ...prompt, text };
-    const whole = { ...prompt, text, options: typed.labels, selected: typed.labels[typed.preset!] };
+    const whole = {
+      ...prompt,
+      text,
+      ...fitted(typed.labels),
+      selected: typed.labels[typed.preset!],
+    };
     this.#typed.set(whole, typed);
     return whole;
   }
@@ -90,7 +96,7 @@ export class QuestionReader {
     { tty, cursorHidden, alternateScreen, applicationCursor, midLine, line }: Seen,
   ): boolean {
     if (tty?.lineMode) return false;
-    if (cursorHidden || alternateScreen || !midLine || line.includes(" / ")) return true;
+    if (cursorHidden || alternateScreen || !midLine) return true;
     const { pending, shaper } = this.parts.follower;
     return shaper.hasTextBelow || pending.trim().includes("\n") ||
       !!applicationCursor && /[│┘]/.test(line);
@@ -110,7 +116,8 @@ export class QuestionReader {
     // A REPL's answer may be a numbered list too, but a REPL edits its own line.
     const mayAsk = midLine && /[\p{P}>›»]\s*$/u.test(line) &&
       (tty?.lineMode || asksForNumber(line));
-    if (!mayAsk) return undefined;
+    const isRepl = line.startsWith(">>>") || wording.isShellPrompt(line) && !line.includes("?");
+    if (!mayAsk || isRepl) return undefined;
     const command = this.store.state.lastCommand;
     const earlier = this.#listed?.command === command ? this.#listed : undefined;
     const options = isNumbered(transcript.lastLine)
@@ -134,14 +141,20 @@ function kindOf(labels: string[]): Prompt["kind"] {
   return isYesOrNo(labels) ? "confirm" : "line";
 }
 
+/** As many options as a reply has room for. */
+function fitted(labels: string[], scrolls = false): Pick<Prompt, "options" | "scrolls"> {
+  let room = OPTIONS_BYTES;
+  const options = labels.filter((label) => (room -= byteLength(JSON.stringify(label))) >= 0);
+  return { options, scrolls: scrolls || room < 0 || undefined };
+}
+
 /** A menu as a reply has it. */
 export function optionsOf(
   { labels, selected, ticks, isExclusive, scrolls }: Menu,
 ): Pick<Prompt, "options" | "selected" | "ticked" | "scrolls"> {
   return {
-    options: labels,
+    ...fitted(labels, scrolls),
     selected: labels[isExclusive ? ticks!.indexOf(true) : selected],
-    ticked: ticks && !isExclusive ? labels.filter((_, at) => ticks[at]) : undefined,
-    scrolls: scrolls || undefined,
+    ticked: ticks && !isExclusive ? fitted(labels.filter((_, at) => ticks[at])).options : undefined,
   };
 }

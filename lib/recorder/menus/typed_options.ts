@@ -18,6 +18,8 @@ const LISTED = new RegExp(
 );
 /** A word that shows its own key, such as `[y]es` or `(A)bort`. */
 const KEYED = /(?<!\S)(\p{L}*)[[(](\p{L})[\])](\p{L}+)/gu;
+/** It lists no answers, and doesn't ask which thing or how many. */
+const BARE_QUESTION = /^(?!.*\b(wh(ich|at|ere|o)|how)\b).*[?？]\s*(\([yn]\)\s*)?$/i;
 const SPELLED: Record<string, string> = { y: "yes", n: "no" };
 const YES_OR_NO: TypedOptions = { labels: ["yes", "no"], answers: ["y", "n"] };
 
@@ -31,17 +33,15 @@ export function listedOptions(line: string, isConfirm: boolean): TypedOptions | 
     };
   }
   const [whole = "", list] = LISTED.exec(line) ?? [];
-  if (!list) return isConfirm && /[?？]\s*(\([yn]\)\s*)?$/i.test(line) ? YES_OR_NO : undefined;
+  if (!list) return isConfirm && BARE_QUESTION.test(line) ? YES_OR_NO : undefined;
+  // That is how a toggle is drawn, which takes no typed word.
+  if (/^[^[(]* \/ /.test(whole)) return undefined;
   const words = list.split(/ ?[/|] ?|, ?| or /);
   const bracketed = words.filter((word) => word.startsWith("["));
   // Brackets mark the default of `(y/[n])`, but a stand-in in `(yes/no/[fingerprint])`.
   const answers = words.filter((word) => words.length === 2 || !bracketed.includes(word))
     .map((word) => word.replace(/[[\]]/g, ""));
-  // Such a list may as well give examples, a format such as `(dd/mm/yyyy)`, or a default path.
-  const areKeys = answers.every((word) => word.length === 1);
-  const offers = /\?|\b(choose|select|pick)\b/i.test(line) && list.includes("/") &&
-    /^[[(]/.test(whole);
-  if (!isConfirm && !areKeys && !offers) return undefined;
+  if (!isConfirm && !offersChoice(line, { answers, list: whole })) return undefined;
   const capitals = answers.filter((word) => word !== word.toLowerCase());
   const preset = words.length === 2 && bracketed.length === 1
     ? words.indexOf(bracketed[0]!)
@@ -59,6 +59,18 @@ export function listedOptions(line: string, isConfirm: boolean): TypedOptions | 
   };
 }
 
+/** A list may as well be a default path, a count of steps or a format such as `(dd/mm/yyyy)`. */
+function offersChoice(
+  line: string,
+  { answers, list }: { answers: string[]; list: string },
+): boolean {
+  if (!/^[[(]/.test(list) || answers.some((word) => /^(\d+|(.)\2+)$/.test(word))) return false;
+  const asks = /[?？]|:\s*$/.test(line);
+  if (answers.every((word) => word.length === 1)) return asks;
+  return list.includes("/") &&
+    (/\b(choose|select|pick)\b/i.test(line) || asks && answers.length > 2);
+}
+
 const NUMBER = "(?:\\[(\\d{1,4})\\]|\\(?(\\d{1,4})\\)|(\\d{1,4})(?:[.:]| -)) ";
 /** Columns of options stand at least two blanks apart. */
 const NUMBERED = new RegExp(
@@ -66,7 +78,7 @@ const NUMBERED = new RegExp(
   "g",
 );
 const ASKS_FOR_ONE =
-  /#\?|\b(cho(ose|ice)|select(ion)?|pick|option|number|which|what now|answer)\b|\d ?(-|\.\.) ?\d/i;
+  /#\?|\?#|\b(cho(ose|ice)|select(ion)?|pick|option|number|which|what now|answer)\b|\d ?(-|\.\.) ?\d/i;
 
 export function isNumbered(line: string): boolean {
   return line.search(NUMBERED) >= 0;

@@ -1,7 +1,7 @@
 /** Finds a list: rows whose labels begin in one column, of which just one is marked. */
 import { emphasised, highlighted, isMuted, onlyOne, paperOf } from "./emphasis.ts";
 import { asLabel, type Menu } from "./menu.ts";
-import { hasLead } from "./question_text.ts";
+import { hasLead, isQuestion } from "./question_text.ts";
 import {
   counterIn,
   inputRow,
@@ -50,7 +50,7 @@ function blockEndingAt(
   const block = [last];
   let between = 0;
   for (const row of rows.slice(0, rows.indexOf(last)).reverse()) {
-    if (hasLead(row) && !last.box) break;
+    if (!row.pointer && !row.box && hasLead(row)) break;
     if (mayBeOption(row) && areAligned(row, block[0]!)) {
       block.unshift(row);
       between = 0;
@@ -60,7 +60,7 @@ function blockEndingAt(
     const isInside = row.text === ""
       ? isMarked || row.isRule && !/[┌┐└┘├┤╭╮╰╯]/.test(textOf(row.cells))
       : columnOf(row) > columnOf(last) || isFaint(row) || isSeparator(row) ||
-        isMarked && !hasLead(row);
+        isMarked && !isQuestion(row);
     if (!isInside || ++between > MOST_BETWEEN) break;
   }
   return block;
@@ -102,6 +102,7 @@ function asMenu(options: Row[], screen: Screen): Menu | undefined {
     selected: marked.at,
     axis: "vertical",
     ticks: hasBoxes ? options.map(({ box }) => !!box?.isTicked) : undefined,
+    tickKey: options[0]!.box?.shape === "marker" ? "Tab" : "Space",
     isExclusive: hasBoxes && options.every(({ box }) => box?.shape === "round"),
     scrolls: near.some((row) => row.showsMore) || (total ?? 0) > options.length,
     top,
@@ -114,8 +115,8 @@ function markedIn(
   options: Row[],
   { screen, hasCounter }: { screen: Screen; hasCounter: boolean },
 ): { at: number; byDot?: boolean } | undefined {
-  const { cells, content } = options[0]!;
-  const around = paperOf(cells[cells.indexOf(content[0]!) - 1]);
+  const above = screen.rows[screen.rows.indexOf(options[0]!) - 1];
+  const around = paperOf(above?.cells.find(({ column }) => column >= columnOf(options[0]!)));
   const lit = highlighted(options.map((row) => row.content), around);
   const isDialog = options.every((row) => row.isFramed);
   const hidesCursor = !screen.cursor;
@@ -132,6 +133,11 @@ function markedIn(
   if (dotted !== undefined && allDots) return { at: dotted, byDot: true };
   if (options.every((row) => row.box)) {
     const at = lit ?? emphasised(options.map((row) => withoutAside(row.words)));
+    return at === undefined ? undefined : { at };
+  }
+  // Any text may have one coloured row, so that counts only straight under a question.
+  if (lit === undefined && isQuestion(above) && (hidesCursor || above === inputRow(screen))) {
+    const at = emphasised(options.map((row) => withoutAside(row.words)));
     return at === undefined ? undefined : { at };
   }
   // A table's heading has a background too.

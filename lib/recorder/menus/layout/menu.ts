@@ -5,6 +5,8 @@ export interface Menu {
   axis: "vertical" | "horizontal";
   /** Set if its options have boxes to tick. */
   ticks?: boolean[];
+  /** What ticks a box. In a finder Space would go into the search. */
+  tickKey?: "Space" | "Tab";
   /** Only one of the boxes can be ticked. */
   isExclusive?: boolean;
   /** The screen shows that there are more options. */

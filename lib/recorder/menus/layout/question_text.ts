@@ -4,13 +4,17 @@ import { isFaint, isHelp, type Row, textOf, withoutAside } from "./rows.ts";
 /** The marks that prompt libraries put before a question that is open. */
 const LEAD = /^(?:\[\?\]|[?？◆▲❓]) +/;
 /** What follows a question and is no part of it: advice on keys, and a mark before the answer. */
-const TAIL = /\s*(?:\((?:use|press) .*|\[use .*|\s[›‣»](?: - .*)?|\s[·…])\s*$/i;
+const TAIL = /\s*(?:\((?:use|press) .*|\[use .*|\s[›‣»](?: - .*)?|\s[·…]|< \d+\/\d+.*)\s*$/i;
 /** How far above its options a question may begin, with instructions in between. */
 const MOST_ROWS = 10;
 const QUESTION_CHARACTERS = 1000;
 
 export function hasLead(row: Row): boolean {
   return LEAD.test(textOf(row.content));
+}
+
+export function isQuestion(row: Row | undefined): boolean {
+  return !!row && (hasLead(row) || /[?？]$/.test(row.text));
 }
 
 export function asQuestion(text: string): string {

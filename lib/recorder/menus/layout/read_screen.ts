@@ -1,7 +1,8 @@
 /** Reads a question from the layout and styles of a screen. */
 import { findList } from "./lists.ts";
+import { withMarkersAsBoxes } from "./markers.ts";
 import type { Menu } from "./menu.ts";
-import { asQuestion, dialogText, hasLead, questionAbove } from "./question_text.ts";
+import { asQuestion, dialogText, hasLead, isQuestion, questionAbove } from "./question_text.ts";
 import {
   counterIn,
   drawnCursor,
@@ -18,7 +19,7 @@ export interface Drawn {
   /** Missing where the screen tells no more than the cursor's line does. */
   text?: string;
   menu?: Menu;
-  /** The menu has a question over it in so many words, and nothing but help under it. */
+  /** The menu has a question over it in so many words, and little but help under it. */
   asks?: boolean;
   /** The rows under the question that the cursor is in, the lowest first. */
   below?: string[];
@@ -27,7 +28,8 @@ export interface Drawn {
 /** Below an open menu there may be a description or an error, but little else. */
 const MOST_ROWS_BELOW = 4;
 
-export function readScreen(screen: Screen): Drawn {
+export function readScreen(shown: Screen): Drawn {
+  const screen = withMarkersAsBoxes(shown);
   const [list, toggle] = [findList(screen), findToggle(screen)]
     .map((menu) => menu && isOpen(menu, screen) ? menu : undefined);
   // A dialog's buttons stand below its list, which has the keys.
@@ -38,11 +40,11 @@ export function readScreen(screen: Screen): Drawn {
 }
 
 function asks({ top, bottom }: Menu, { rows }: Screen): boolean {
-  const isAsked = rows.slice(Math.max(0, top - 3), top + 1)
-    .some((row) =>
-      hasLead(row) || /[?:？：]$/.test(row.text) || /^(choose|select|pick)\b/i.test(row.text)
-    );
-  return isAsked && rows.slice(bottom + 1).every((row) => isFaint(row) || isHelp(row));
+  const over = rows.slice(Math.max(0, top - 3), top + 1);
+  const under = rows.slice(bottom + 1).filter((row) => !isFaint(row) && !isHelp(row));
+  if (over.some(isQuestion)) return under.length <= 1;
+  return under.length === 0 &&
+    over.some(({ text }) => /[:：]$|^(choose|select|pick)\b/i.test(text));
 }
 
 function rowsUnderQuestion({ rows, cursor }: Screen): string[] | undefined {
@@ -83,9 +85,11 @@ function questionOfField(screen: Screen): string | undefined {
   }
   const field = rows.findLastIndex((row, at) => at >= last - MOST_ROWS_BELOW && drawnCursor(row));
   if (field >= 0) return labelOf(rows[field]!) || questionAbove(rows, field);
-  const lead = rows.findLastIndex((row, at) => at >= last - MOST_ROWS_BELOW && hasLead(row));
-  if (lead === last && !rows[last + 1]?.isRule) return undefined;
-  return lead < 0 ? undefined : questionAbove(rows, lead + 1);
+  const lead = rows.findLastIndex(hasLead);
+  // One row is a line, which is reported as it is.
+  if (lead < 0 || lead === last && !rows[last + 1]?.isRule) return undefined;
+  const others = rows.slice(lead + 1).filter((row) => row.text && !row.box && !isHelp(row));
+  return others.length <= MOST_ROWS_BELOW ? questionAbove(rows, lead + 1) : undefined;
 }
 
 /** The words that stand before a field, in its own row. What has been typed is no part of them. */

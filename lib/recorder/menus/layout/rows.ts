@@ -24,7 +24,7 @@ export interface Row {
 
 export interface Box {
   /** A `dot` is a pointer where nothing else points, and one to tick where something does. */
-  shape: "square" | "round" | "dot";
+  shape: "square" | "round" | "dot" | "marker";
   isTicked: boolean;
 }
 
@@ -124,7 +124,7 @@ export function isFaint({ words }: Row): boolean {
 const KEY = "(?:<?\\b(?:enter|return|esc|escape|space|tab|ctrl.\\w)\\b>?|[⏎↵])";
 const HELP = new RegExp(
   `[↑↓←→].*[↑↓←→]|\\barrow.keys\\b|\\bup and down\\b|^(?:press |hit )?${KEY}(?: ?[:/]| to )|` +
-    `^\\w: toggle|^instructions:$|^[•·. ]+$|^…$`,
+    `^\\w: toggle|^instructions:$|^[•·.…▲▼ ]+$|^\\W*\\d+ more\\b`,
   "i",
 );
 

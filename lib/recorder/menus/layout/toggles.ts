@@ -15,7 +15,7 @@ const BUTTON_CHARACTERS = 30;
 export function findToggle(screen: Screen): Menu | undefined {
   for (const [at, row] of [...screen.rows.entries()].reverse()) {
     if (row.text === "" || row.isRule || isHelp(row)) continue;
-    const found = slashed(row) ?? buttons(row, screen);
+    const found = (screen.cursor ? undefined : slashed(row)) ?? buttons(row, screen);
     if (found) return { ...found, axis: "horizontal", top: at, bottom: at };
   }
   return undefined;

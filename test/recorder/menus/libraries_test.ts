@@ -1,0 +1,39 @@
+import { assertEquals } from "@std/assert";
+import { testWithLibraries } from "../../support/interactive.ts";
+import { ROOT } from "../../support/sandbox.ts";
+import { answerAll, BOXES, everyWay, numbered, SCROLLING } from "./questions.ts";
+
+const asLines = (questions) => questions.map((question) => ({ ...question, isLine: true }));
+const TEXT = { kind: "text", text: "demo", answer: "demo", shows: { options: undefined } };
+const CONFIRMS = asLines(everyWay("confirm", ["yes", "no"]));
+
+const QUESTIONS = {
+  prompts: [...everyWay("toggle", ["No", "Yes"]), ...CONFIRMS, ...BOXES],
+  inquirer: [
+    ...CONFIRMS,
+    ...asLines(everyWay("numbers").slice(0, 3))
+      .map((question) => ({ ...question, shows: { options: question.labels } })),
+    ...BOXES,
+  ],
+  clack: [
+    ...everyWay("toggle", ["Yes", "No"]),
+    ...BOXES,
+    TEXT,
+    { ...TEXT, kind: "password", message: "Your password", shows: { kind: "secret" } },
+  ],
+  // Each answered menu stays on the screen, above the next question.
+  ink: [TEXT],
+};
+
+for (const [library, own] of Object.entries(QUESTIONS)) {
+  testWithLibraries(`${library} gets every option from every starting place`, async (box) => {
+    const questions = numbered([...everyWay("list"), ...SCROLLING, ...own]);
+    box.write("questions.json", JSON.stringify(questions));
+    Deno.copyFileSync(`${ROOT}/test/fixtures/menus/ask.mjs`, `${box.work}/ask.mjs`);
+    const answers = await answerAll(box, `node ask.mjs ${library}`, questions);
+    assertEquals(
+      answers.map((line) => JSON.parse(line)),
+      questions.map(({ answer }) => answer),
+    );
+  });
+}
