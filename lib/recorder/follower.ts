@@ -3,6 +3,7 @@ import { DIALECTS } from "../shell/dialects.ts";
 import { type Mark, parseMark } from "../shell/marks.ts";
 import { identify } from "../system/processes.ts";
 import { concat, decode, encode, NEWLINE } from "../system/text.ts";
+import { hasClients } from "../tmux/pane.ts";
 import type { Commands } from "./commands.ts";
 import type { Cast } from "./output/cast.ts";
 import { DiskSpool } from "./output/disk_spool.ts";
@@ -10,6 +11,7 @@ import { LineMasker } from "./output/line_masker.ts";
 import type { Redactor } from "./output/redactor.ts";
 import { Repeats } from "./output/repeats.ts";
 import { Transcript } from "./output/transcript.ts";
+import { TypedSecret } from "./output/typed_secret.ts";
 import { imageOf, type Pane } from "./pane.ts";
 import { JobNews, PLAIN_NEWS_OF_END } from "./shell_state/job_news.ts";
 import { Jobs } from "./shell_state/jobs.ts";
@@ -40,6 +42,7 @@ export class Follower {
   readonly #jobs: Jobs;
   readonly #news: JobNews;
   readonly #masker: LineMasker;
+  readonly #typedSecret: TypedSecret;
   readonly #repeats = new Repeats();
   /** The end of the next line, which an `unprint` mark has taken back. */
   #unprinted = "";
@@ -49,6 +52,7 @@ export class Follower {
     const { journal, state, spec } = store;
     const { pane, redactor } = options;
     this.transcript = new Transcript(journal, options);
+    this.#typedSecret = new TypedSecret(redactor);
     this.#masker = new LineMasker(redactor);
     this.shaper = new Shaper({
       ...state.size,
@@ -88,7 +92,9 @@ export class Follower {
     if (text === "" || state.typingBlind) return "";
     // At the prompt it is someone's typing, unless a job could have printed it.
     if (isIdle(state) && (state.offer || !state.sharesTty && !this.options.pane.hasJobs)) return "";
-    const masked = this.#masker.pending(text);
+    const masked = this.#masker.pending(
+      this.#typedSecret.without(text),
+    );
     return this.#mayDrawSecret ? this.transcript.maskEdited(masked) : masked;
   }
 
@@ -100,6 +106,20 @@ export class Follower {
   write(chunk: Uint8Array): void {
     if (this.store.state.program) this.#shape(chunk);
     else this.#news.write(chunk);
+  }
+
+  /** A prompt asks for a secret, and may show what is typed. */
+  onSecretPrompt(ttyEchoes: boolean): void {
+    const { pending, modes } = this.shaper;
+    if (modes.alternateScreen) return;
+    const above = ttyEchoes ? [] : this.transcript.lastLines;
+    const { id } = this.store.state.question!;
+    this.#typedSecret.ask({ id, shown: [...above, pending].join("\n"), ttyEchoes });
+  }
+
+  /** What `send` types is known, and is masked from the start. */
+  get #isTypedByPerson(): boolean {
+    return this.#typedSecret.isAsked && hasClients(this.store.spec);
   }
 
   /** No more output is coming. */
@@ -124,8 +144,9 @@ export class Follower {
     const byMarks = cast && redactor.active;
     for (let at = 0; at < bytes.length;) {
       const part = bytes.subarray(at, byMarks && bytes.indexOf(BELL, at) + 1 || bytes.length);
-      cast?.write(part, this.#mayDrawSecret);
+      cast?.write(part, this.#mayDrawSecret || this.#isTypedByPerson);
       this.shaper.write(part);
+      if (this.#isTypedByPerson) this.#typedSecret.see(this.shaper.pending);
       at += part.length;
     }
     if (!this.#repeats.isRepeat(bytes, this.shaper.modes.alternateScreen)) onOutput();
@@ -134,10 +155,14 @@ export class Follower {
   #onLines(settled: Uint8Array, count: number, continues: boolean): void {
     if (this.#unprinted) [settled, count] = this.#unprint(settled, count);
     if (count === 0) return;
+    const isAnswer = this.#isTypedByPerson;
+    if (isAnswer) this.#typedSecret.seeSettled(settled);
+    this.#typedSecret.close();
     const bytes = this.#masker.lines(settled, continues);
     const route = routeOf(this.shell.state);
     if (route === "nowhere") return;
     if (route === "journal" && !this.#mayDrawSecret) {
+      if (isAnswer) this.options.cast?.writeText(`\r${decode(bytes)}`);
       return this.transcript.append(bytes, count, continues);
     }
     const lines = decode(bytes).slice(0, -1).split("\n");
@@ -207,6 +232,7 @@ export class Follower {
         this.transcript.echoes.forget();
         commands.finish(effect.code, effect.depth);
         if (effect.depth > 0) break;
+        this.#typedSecret.close();
         redactor.forgetSent();
         pane.findCwd((cwd, isLate) => {
           this.store.state.cwd = redactor.mask(cwd);

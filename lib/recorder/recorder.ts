@@ -85,7 +85,11 @@ export class Recorder {
     const reader = new QuestionReader(store, { follower, camera });
     const questions = this.#questions = new QuestionWatch({ store, pane, follower, reader }, {
       isWatched: () => this.#server.hasSubscribers || state.phase === "starting",
-      onPrompt: (prompt, foreground) => this.#nested.onPrompt(prompt, foreground),
+      onPrompt: (prompt, foreground) => {
+        this.#nested.onPrompt(prompt, foreground);
+        const { lineMode = true, echo = true } = this.#questions.tty ?? {};
+        if (prompt.kind === "secret" && (echo || !lineMode)) follower.onSecretPrompt(lineMode);
+      },
       rehook: (foreground, modes) => rehook.attempt(foreground, modes),
     });
 

@@ -30,6 +30,14 @@ export async function withScreen(
   // The program may have ended meanwhile, and left the shell's screen.
   if (!screen || !link.state.fullScreen) return draft;
   if (draft.matched?.row) link.tell("report", { screen: screen.text });
+  // What top draws is on the main screen, and so is its output too.
+  const squeezed = (text = ""): string => text.replace(/\s/g, "");
+  if (
+    draft.output && !draft.matched && !draft.truncated &&
+    squeezed(draft.output) === squeezed(screen.text)
+  ) {
+    draft = { ...draft, output: undefined, recut: undefined };
+  }
 
   const cut = async (budget: number): Promise<Partial<Draft>> => {
     const printed = byteLength((draft.output ?? "") + (draft.before ?? ""));

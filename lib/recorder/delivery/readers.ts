@@ -32,9 +32,18 @@ export async function readerOf(
   return relays || job.interest === "unknown" ? "relay" : "keys";
 }
 
+/** Each step of a REPL would otherwise read the same files. */
+let known: { pid: number; program?: string; editor?: Reader } | undefined;
+
 function editorOf({ pid, program }: Foreground): Reader | undefined {
   if (pid === undefined) return undefined;
-  if (shellKind(program!)) return "shell";
+  if (!known?.editor || known.pid !== pid || known.program !== program) {
+    known = { pid, program, editor: shellKind(program!) ? "shell" : findEditor(pid) };
+  }
+  return known.editor;
+}
+
+function findEditor(pid: number): Reader | undefined {
   const [path = "", ...args] = argumentsOf(pid);
   const name = INTERPRETER.exec(path.slice(path.lastIndexOf("/") + 1))?.[0];
   // Node's map of its memory is long, and it never has readline.

@@ -10,7 +10,7 @@ import type { Reader } from "./readers.ts";
 export interface Stroke {
   bytes: Uint8Array;
   pauseMs: number;
-  /** It is text, and not one key. */
+  /** It is text, and not a control key or the mouse. */
   isText?: boolean;
 }
 
@@ -18,6 +18,7 @@ export interface Stroke {
 const AFTER_ESCAPE_MS = 120;
 /** Where it can't be seen that a key has been read, this keeps the next out of the same read. */
 const BETWEEN_KEYS_MS = 5;
+const ENTER: Stroke = { bytes: encode("\r"), pauseMs: BETWEEN_KEYS_MS };
 const WHEEL_UP = 64;
 const WHEEL_DOWN = 65;
 /** Lines that an editor would change as they are typed: it indents, and a blank line ends a block. */
@@ -38,16 +39,15 @@ function stepsOf(input: Input): InputStep[] {
 
 function strokesOfStep(input: Input, screen: Target): Stroke[] {
   const strokes: Stroke[] = [];
-  const add = (text: string, pauseMs: number): number =>
-    strokes.push({ bytes: encode(text), pauseMs });
   const { text, keys, enter } = input;
   if (text) strokes.push(...textStrokes(text, input, screen));
   for (const key of keys ?? []) {
     const bytes = keyBytes(key, screen.applicationCursor);
-    add(bytes, bytes === "\x1b" ? AFTER_ESCAPE_MS : BETWEEN_KEYS_MS);
+    const pauseMs = bytes === "\x1b" ? AFTER_ESCAPE_MS : BETWEEN_KEYS_MS;
+    strokes.push({ bytes: encode(bytes), pauseMs, isText: /^\P{Cc}$/u.test(bytes) });
   }
   for (const bytes of mouseReports(input, screen)) strokes.push({ bytes, pauseMs: 0 });
-  if (enter) add("\r", BETWEEN_KEYS_MS);
+  if (enter) strokes.push(ENTER);
   return strokes;
 }
 
@@ -61,7 +61,7 @@ function textStrokes(text: string, { paste, enter }: Input, target: Target): Str
   if (takesBlockAsPaste(target) && BLOCK.test(text)) {
     // A newline in a paste submits nothing, so an Enter does the work of the last.
     const submits = !enter && text.endsWith("\n");
-    return [asText(bracketed(text)), ...submits ? [{ bytes: encode("\r"), pauseMs: 0 }] : []];
+    return [asText(bracketed(text)), ...submits ? [ENTER] : []];
   }
   // Among several lines a tab is indentation, and not a request for completions.
   const quotesTabs = target.reader === "readline" && /\n./.test(text);

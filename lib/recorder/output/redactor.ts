@@ -20,6 +20,7 @@ export class Redactor {
   #secrets!: string[];
   #pattern!: RegExp;
   #sent: string[] = [];
+  #typing: string[] = [];
 
   constructor(readonly values: string[]) {
     this.#compile();
@@ -35,12 +36,18 @@ export class Redactor {
     this.#compile();
   }
 
+  /** Masks an answer that a person has yet to finish, in place of its earlier state. */
+  setTyping(text: string): void {
+    this.#typing = text.trim().length >= SHORTEST_LINE ? [text.slice(0, MOST_SENT.length)] : [];
+    this.#compile();
+  }
+
   forgetSent(): void {
     if (this.#sent.splice(0).length > 0) this.#compile();
   }
 
   #compile(): void {
-    const values = [...this.values, ...this.#sent];
+    const values = [...this.values, ...this.#sent, ...this.#typing];
     this.#secrets = values.flatMap((value) => {
       const lines = value.split(/[\r\n]+/).map((line) => line.trim()).filter(Boolean);
       return lines.length > 1 ? lines.filter((line) => line.length >= SHORTEST_LINE) : lines;

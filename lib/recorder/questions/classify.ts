@@ -1,4 +1,5 @@
 import type { Prompt } from "../../protocol/state.ts";
+import { shellKind } from "../../shell/kinds.ts";
 import type { Job } from "./foreground.ts";
 import type { TtyModes } from "../../system/tty_modes.ts";
 import { wording } from "./wording.ts";
@@ -79,8 +80,10 @@ function gradeOf(evidence: Evidence): Grade {
     if (!asksItself) return byModes(evidence) ?? byWording(evidence);
   }
   if (job.interest === "reads" && !job.timed && !job.busy && !job.ticks && !job.serves) {
-    const listens = job.threaded && !midLine && !alternateScreen && wording.isBanner(line);
-    return listens ? undefined : "blocked";
+    // Before 5.2, bash's `read -t` blocks as a plain `read` does, so its time limit can't be seen.
+    const mayLoop = shellKind(job.program ?? "") && isRaw(tty) && wording.isAtWork(line);
+    const listens = job.threaded && wording.isBanner(line) || mayLoop;
+    return listens && !midLine && !alternateScreen ? undefined : "blocked";
   }
   if (job.interest === "reads") return whileReading(evidence);
   if (job.busy) return undefined;

@@ -68,7 +68,7 @@ const INTERESTS = ["reads", "polls", "selects", "unknown"] as const;
 /** These run a command on a tty of their own making, and pass ours through to it. */
 const WRAPPERS = new Set(["script", "sudo", "su", "doas", "runuser", "asciinema"]);
 
-const DIALOGS = new Set(["whiptail", "dialog", "gum"]);
+const DIALOGS = new Set(["whiptail", "dialog"]);
 const EDITOR = /^(editor|n?vim?([.-]\w+)?|view|nano|pico|emacs.*|micro|hx|joe|mcedit)$/;
 
 export interface Look {

@@ -49,7 +49,7 @@ export class Questions {
   /** Typing changes a prompt's line, but not a secret's, unless by asterisks. */
   #isOpen({ kind, text }: Prompt): boolean {
     const open = this.#open?.prompt;
-    const label = (line: string): string => line.replace(/[*•●]+$/, "");
+    const label = (line: string): string => line.replace(/([*•●▪]+|\[redacted\])_?$/, "").trimEnd();
     return open?.kind === kind && (kind !== "secret" || label(text) === label(open.text));
   }
 }

@@ -54,6 +54,7 @@ const QUESTION = /([:：?？>›❯»]|[$#%] |[\])] )\s*$|^(\.{3}|\|) $|^\? \S|^
 const REQUEST = /[?？]\s*$|^\W*(please |now )?(enter|type|choose|select|pick|paste)\b.*[:：]\s*$/i;
 const SHELL_PROMPT = /(?<![=\-'"(*!])[$#]\s*$|(?<!\d)%\s*$|[❯λ]\s*$|^➜ /;
 
+const AT_WORK = /\b(listening|serving|watching|running|waiting for (file )?changes)\b/i;
 const BANNER = new RegExp(
   "https?://|\\b(listening|serving|watching|running (on|at)|ready|started|shortcuts?)\\b|" +
     "waiting for (file )?changes|\\bto (quit|stop|exit|restart|reload|re-?run|show help)\\b",
@@ -86,6 +87,7 @@ export const wording = {
   isShellPrompt: (line: string): boolean => SHELL_PROMPT.test(line),
   /** What a server or a watcher says once it is up. */
   isBanner: (line: string): boolean => BANNER.test(line),
+  isAtWork: (line: string): boolean => AT_WORK.test(line) && !wording.isRequest(line),
   /** A banner or a sign of progress, and not something that is being typed behind a prompt. */
   isStatus: (line: string): boolean =>
     (BANNER.test(line) || PROGRESS.test(line)) && !FOLLOWS_PROMPT.test(line) && !PAGER.test(line),

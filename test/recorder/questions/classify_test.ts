@@ -83,6 +83,7 @@ const NOT_PROMPTS = {
   "a percentage": [polls(), RAW, "[==  ] 40% "],
   "a relay that always reads": [reads({ program: "docker" }), RAW, "building\n"],
   "an unnamed relay": [polls({ relays: true }), RAW, "working"],
+  "an old bash's loop": [reads({ program: "bash" }), RAW, "Watching, q to quit\n"],
   "a display of tasks": [polls({ supervises: true }), RAW, "", { alternateScreen: true }],
   "a wait on the network": [{ interest: "selects" }, COOKED, "Reply: "],
   "the old prompt after a silent line": [polls(TIMED), RAW, "> ", { unanswered: true }],

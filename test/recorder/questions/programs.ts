@@ -1,11 +1,9 @@
 /** Real programs, and small ones written in the usual ways, with what each must be taken for. */
-import { BASH_VERSION } from "../../support/shells.ts";
 
 const TOOLS = Deno.env.get("PAIRMUX_TEST_TOOLS") ??
   new URL("../../../.tools", import.meta.url).pathname;
 const VITE = `${TOOLS}/node_modules/vite/bin/vite.js`;
 const VITEST = `${TOOLS}/node_modules/vitest/vitest.mjs`;
-const BASH_POLLS = BASH_VERSION >= 502;
 
 /** Files that the rows use, by their path in the working directory. */
 export const FILES = {
@@ -148,8 +146,7 @@ export const QUIET = [
   {
     command: "echo 'Watching, q to quit'; until read -t 1 -n1; do :; done",
     ready: "Watching",
-    // Before 5.2, `read -t` blocks as a plain `read` does, and is ended by an alarm.
-    needs: [BASH_POLLS ? "bash" : "bash-5.2-or-newer"],
+    needs: [],
   },
   ...[80, 500].map((ms) => ({
     command: node(`process.stdin.setRawMode(true).on("data", () => process.exit()); let n = 0;

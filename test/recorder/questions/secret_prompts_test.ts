@@ -1,6 +1,6 @@
-import { assertEquals } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
 import { answerOf, asker, inkInput, testWithLibraries } from "../../support/interactive.ts";
-import { assertNotStored } from "../../support/person.ts";
+import { assertNotStored, Person } from "../../support/person.ts";
 import { assertFields, NEEDS_PROC, test } from "../../support/sandbox.ts";
 
 const SECRET = "tr0ub4dor-3";
@@ -49,6 +49,23 @@ test("a token that the tty echoes is not stored", async (box) => {
   assertEquals(Deno.readTextFileSync(`${box.work}/got`), `${SECRET}\n`);
   await assertNotStored(box, SECRET);
 });
+
+testWithLibraries("nor is one that a person types in plain view", async (box) => {
+  await box.open("t", "--record");
+  await using person = await Person.at(box);
+  await person.attach();
+  const clack = asker(box, LIBRARIES["clack, which shows it"]);
+  for (const command of [`read -p 'Token: ' x; printf '"%s"' $x >got`, clack]) {
+    assertEquals((await box.run(`${command}; cat got`)).prompt.kind, "secret");
+    await person.press("-l", SECRET);
+    await person.sees(RegExp(`${SECRET}.?\\s*(└\\s*)?\\n.*to leave`));
+    assert(!JSON.stringify(await box.json("peek", "t")).includes(SECRET));
+    await person.press("Enter");
+    await box.untilStatus("idle");
+    assertEquals(answerOf(box), SECRET);
+    await assertNotStored(box, SECRET);
+  }
+}, NEEDS_PROC);
 
 for (const pinentry of ["pinentry-tty", "pinentry-curses"]) {
   test(`gpg's passphrase is a secret under ${pinentry}`, async (box) => {
