@@ -31,18 +31,15 @@ export async function select(driver: MenuDriver, wanted: string[]): Promise<void
   }
   if (takesMany) await tickOnly(driver, chosen, found);
   // Some multiple choices add the option that Enter is pressed on.
-  await goTo(
-    driver,
-    found.labels.findLast((label) => chosen.includes(label)) ?? chosen[0]!,
-    found.labels,
-  );
+  await goTo(driver, chosen.at(-1)!, found.labels);
   if (!takesMany && driver.menu.ticks && !driver.isTicked) await toggle(driver);
   await driver.requireStill();
 }
 
 async function tickOnly(driver: MenuDriver, chosen: string[], found: Survey): Promise<void> {
-  for (const label of found.labels) {
-    if (chosen.includes(label) === found.ticked.includes(label)) continue;
+  const toClear = found.ticked.filter((label) => !chosen.includes(label));
+  // In the order given, which some programs keep.
+  for (const label of [...toClear, ...chosen.filter((label) => !found.ticked.includes(label))]) {
     await goTo(driver, label, found.labels);
     if (driver.isTicked !== chosen.includes(label)) await toggle(driver);
   }

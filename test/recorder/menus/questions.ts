@@ -30,7 +30,7 @@ export const SCROLLING = [
 
 /** The answer is just what is named, whatever was ticked, in sight or not. */
 export const BOXES = [
-  { labels: FRUITS, ticked: [], choose: ["cherry", "banana"], answer: ["Banana split", "Cherry"] },
+  { labels: FRUITS, ticked: [], choose: ["banana", "cherry"], answer: ["Banana split", "Cherry"] },
   { labels: FRUITS, ticked: ["Apple", "Cherry"], choose: "apple", answer: ["Apple"] },
   {
     labels: MANY,
