@@ -1,6 +1,7 @@
 import { type Draft, present, type SpellCall } from "../../client/reply/reply.ts";
 import { wholeLines } from "../../client/read/long_lines.ts";
 import { decode, NEWLINE } from "../../system/text.ts";
+import { jsonText } from "./json_text.ts";
 import { print } from "./stdio.ts";
 
 /** Prints a reply as one line. A body goes out as it is read, inside the `output` string. */
@@ -20,8 +21,8 @@ export async function printJson(draft: Draft, spellCall: SpellCall): Promise<voi
       if (chunk.length === 0) continue;
       // Each chunk's last newline waits for the next chunk, since the output's own last is dropped.
       const endsLine = chunk.at(-1) === NEWLINE;
-      const text = decode(endsLine ? chunk.subarray(0, -1) : chunk);
-      print((opened ? newline : around()[0]) + JSON.stringify(text).slice(1, -1));
+      print(opened ? newline : around()[0]!);
+      print(jsonText(endsLine ? chunk.subarray(0, -1) : chunk));
       newline = endsLine ? "\\n" : "";
       opened = true;
     }
