@@ -20,6 +20,7 @@ import { handlersFor } from "./handlers.ts";
 import { Camera } from "./menus/camera.ts";
 import { Chooser } from "./menus/chooser.ts";
 import { QuestionReader } from "./menus/question_reader.ts";
+import { memoryTrimmer } from "./memory_trim.ts";
 import { Cast } from "./output/cast.ts";
 import { Redactor } from "./output/redactor.ts";
 import { Pane } from "./pane.ts";
@@ -158,6 +159,7 @@ export class Recorder {
 
     const buffer = new Uint8Array(READ_BYTES);
     const burst = { since: 0, bytes: 0 };
+    const trimLater = memoryTrimmer(() => pane.lastOutput);
     while (!this.#exit) {
       const count = await Deno.stdin.read(buffer).catch(() => null);
       if (count === null) break;
@@ -165,6 +167,7 @@ export class Recorder {
       if (pane.barrier.take(chunk)) continue;
       const now = pane.lastOutput = Date.now();
       this.#take(chunk);
+      trimLater();
 
       if (now - this.#savedAt > SAVE_MS) this.#saveSoon(now);
       if (now - burst.since > FLOOD.withinMs) Object.assign(burst, { since: now, bytes: 0 });

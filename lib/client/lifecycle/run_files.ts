@@ -106,6 +106,9 @@ function superviseScript(spec: RecorderSpec): string {
     ...variables,
     ["DENO_NO_UPDATE_CHECK", "1"],
     ["DENO_DISABLE_NODE_SHIM", "1"],
+    // For lib/recorder/memory_trim.ts. With one arena, V8's threads keep no free memory apart.
+    ["DENO_USR2_MEMORY_TRIM", "1"],
+    ["MALLOC_ARENA_MAX", "1"],
     ["PAIRMUX_RECORDER", JSON.stringify(spec)],
   ]) +
     `hold=${quote(holdFile(sharedServer(spec)))}\n` +
