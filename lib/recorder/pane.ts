@@ -33,6 +33,8 @@ export class Pane implements Probe, JobProbe {
   readonly barrier = new Barrier((text) => this.print(text));
   /** When it last printed. */
   lastOutput = 0;
+  /** How often it has been typed at. Long input counts for several, as tmux may pass it on so. */
+  writes = 0;
   /** The pid that was given out last as the shell came to its prompt. */
   pidAtPrompt: number | undefined;
   /** Resolves once the latest `findCwd` has its answer. */
@@ -46,6 +48,7 @@ export class Pane implements Probe, JobProbe {
   /** Resolves once tmux has the input, which is not yet when the program has. */
   async type(input: string | Uint8Array): Promise<void> {
     const bytes = typeof input === "string" ? encode(input) : input;
+    this.writes += Math.ceil(bytes.length / KIB);
     if (bytes.length <= KIB) return writeAll(Deno.stdout, bytes);
     for (let done = 0; done < bytes.length;) done += await Deno.stdout.write(bytes.subarray(done));
   }

@@ -218,6 +218,8 @@ async function latest(
   terminal: TerminalWait,
   { state, lines }: { state: TerminalState; lines: Lines },
 ): Promise<Output> {
+  // A `send` shows what followed its input, and a REPL's whole session may be long.
+  if (terminal.origin === "send") return {};
   const { options } = terminal.wait;
   const view = terminal.view(state);
   const command = state.running.at(-1) ?? view.command(Infinity);

@@ -17,6 +17,15 @@ export class Pulse {
     return isSame && !hasProc() ? undefined : isSame;
   }
 
+  /** Whether it is of the same threads as an earlier one, and that one alone ran in between. */
+  differsOnlyIn(runner: string, earlier: Pulse): boolean {
+    return this.#counts.size === earlier.#counts.size &&
+      [...this.#counts].every(([task, count]) => {
+        const before = earlier.#counts.get(task);
+        return count && before && (count !== before) === (task === runner);
+      });
+  }
+
   /** Whether it is of the same threads as an earlier one, and none of them ran in between. */
   repeats(earlier: Pulse): boolean {
     return this.#counts.size === earlier.#counts.size &&

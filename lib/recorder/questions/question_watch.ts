@@ -5,6 +5,7 @@ import type { Prompt } from "../../protocol/state.ts";
 import { after, sleep } from "../../system/time.ts";
 import type { QuestionReader } from "../menus/question_reader.ts";
 import { QuietPeriod, type Sources } from "./quiet_period.ts";
+import { ReplStep } from "./repl_step.ts";
 import { Questions } from "./questions.ts";
 
 export interface QuestionHooks {
@@ -36,6 +37,8 @@ export class QuestionWatch {
   #timerIsSoon = false;
   #looking: Promise<void> | undefined;
   #isTyping = false;
+  /** The latest input, if its end can be known without a quiet. */
+  #step: ReplStep | undefined;
 
   constructor(readonly parts: Sources & { reader: QuestionReader }, readonly hooks: QuestionHooks) {
     this.#questions = new Questions(parts.store);
@@ -55,11 +58,14 @@ export class QuestionWatch {
     this.parts.store.state.lastActivity = Date.now();
     this.#silentInput = undefined;
     this.#onActivity(this.#questions.isPast);
+    // Deferred, because the rest of this chunk has yet to be taken in.
+    if (this.#step) queueMicrotask(() => this.#lookAfterStep());
   }
 
   onInput(): void {
     this.lastInput = this.parts.store.state.lastActivity = Date.now();
     this.#silentInput = "keys";
+    this.#step = undefined;
     this.#onActivity(true);
   }
 
@@ -68,11 +74,15 @@ export class QuestionWatch {
    * @param submits The input ends a line.
    */
   async whileTyping(type: () => Promise<void>, submits: boolean): Promise<void> {
+    const { current, asker: job, tty, parts: { pane } } = this;
+    const step = current && job && ReplStep.at(current, { job, tty });
+    const { writes } = pane;
     this.onInput();
     if (submits) this.#silentInput = "line";
     this.#isTyping = true;
     try {
       await type();
+      if (submits && pane.writes === writes + 1) this.#step = step;
     } finally {
       this.#isTyping = false;
       this.lastInput = this.parts.store.state.lastActivity = Date.now();
@@ -144,6 +154,24 @@ export class QuestionWatch {
     else this.#lookIn(pauseAfter(quietMs));
   }
 
+  async #lookAfterStep(): Promise<void> {
+    const { follower, reader } = this.parts;
+    const step = this.#step;
+    if (!step || this.#period || !this.#mayAsk || follower.isBehind) return;
+    const period = this.#period = new QuietPeriod(this.parts, false);
+    // The prompt may come through a moment before its program is asleep.
+    while (
+      period === this.#period && follower.shaper.midLine && step.invitesLook(follower.pending)
+    ) {
+      const evidence = await period.gatherAfter(step);
+      if (!evidence) continue;
+      const prompt = period === this.#period ? classify(evidence) : undefined;
+      if (!prompt || this.hooks.rehook(evidence.job, evidence.tty)) return;
+      const whole = await reader.complete(period, prompt, evidence);
+      if (period === this.#period) return this.#set(whole, false);
+    }
+  }
+
   /** @returns `moving` if the program was seen waiting, but did not stay so. */
   async #examine(period: QuietPeriod, quietMs: number): Promise<Prompt | "moving" | undefined> {
     let evidence = await period.gather(quietMs);
@@ -172,6 +200,7 @@ export class QuestionWatch {
     }
     this.current = prompt;
     if (prompt) {
+      this.#step = undefined;
       this.#questions.ask(prompt);
       this.hooks.onPrompt(prompt, this.#period!.foreground!);
     }

@@ -3,6 +3,7 @@ import type { Foreground } from "./foreground.ts";
 import { type TtyModes, ttyModes } from "../../system/tty_modes.ts";
 import type { Follower } from "../follower.ts";
 import type { Pane } from "../pane.ts";
+import type { ReplStep } from "./repl_step.ts";
 import type { Store } from "../store.ts";
 
 const PROMPT_CHARACTERS = 300;
@@ -44,6 +45,20 @@ export class QuietPeriod {
       this.tty = await ttyModes(job.tty);
     }
     return { ...evidence, tty: this.tty };
+  }
+
+  /** The evidence, if it shows at once that a step is over and that tmux holds no more of it. */
+  async gatherAfter(step: ReplStep): Promise<Evidence & { job: Foreground } | undefined> {
+    const job = this.#inspect();
+    const screen = this.#screen();
+    const isOver = step.isOverIn(job);
+    const [tty, isDrained] = await Promise.all([
+      isOver ? step.modesAt(screen.line, job) ?? ttyModes(job.tty) : undefined,
+      this.parts.pane.barrier.drain(QUIET_MS.blocked),
+    ]);
+    if (!isOver || !isDrained || !job.pulse.isStill()) return undefined;
+    [this.foreground, this.tty] = [job, tty];
+    return { job, tty, ...screen, quietMs: QUIET_MS.blocked };
   }
 
   /** Whether the thread that was found waiting has gone on waiting. */

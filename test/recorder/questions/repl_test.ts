@@ -51,6 +51,40 @@ test("a step waits for an answer that tmux has yet to pass on", async (box) => {
   assertFields(await enter(box, "go", "--done"), { ...ASKS, output: "go\nanswer" });
 }, NEEDS_PROC);
 
+const PAUSING_REPL = `
+import os, random, sys, time
+if "editor" in sys.argv: import readline
+random.seed(1)
+while True:
+    step = input("> ")
+    for part in range(4):
+        os.write(1, b"> ")
+        if random.random() < .4: time.sleep(random.choice([.0001, .001, .004]))
+        os.write(1, f"{step}.{part}\\n".encode() * random.choice([1, 1, 40]))
+`;
+
+for (const command of ["python3 repl.py", "python3 repl.py editor", "python3 -u repl.py | cat"]) {
+  test(`on a loaded machine, each step of \`${command}\` is whole`, async (box) => {
+    box.write("repl.py", PAUSING_REPL);
+    await box.json("run", "load", "yes >/dev/null | yes >/dev/null", "--create", "--timeout", "0");
+    assertFields(await box.run(command, "--create"), ASKS);
+    for (let step = 0; step < 20; step++) {
+      const { output } = await enter(box, `s${step}`, "--done");
+      const parts = new Set(output.match(/s\d+\.\d/g));
+      assertEquals([...parts], [0, 1, 2, 3].map((part) => `s${step}.${part}`), output);
+      assertMatch(output, /\.3\n> $/);
+    }
+  }, { needs: ["python3"], ...NEEDS_PROC });
+}
+
+test("a prompt that comes back with its echo off is a secret's", async (box) => {
+  const script = "read -e -p '> ' a; read -p '> ' b; read -n 2 -p '> ' c; read -s -p '> ' d";
+  await box.run(script, "--create");
+  const kinds = [];
+  for (const text of "abc") kinds.push((await enter(box, text, "--done")).prompt.kind);
+  assertEquals(kinds, ["line", "line", "secret"]);
+}, NEEDS_PROC);
+
 test("the echo of what was sent satisfies no pattern, and real output does", async (box) => {
   await box.open();
   const missed = (text) => enter(box, text, "--pattern", "marker", "--timeout", "400ms");
