@@ -1,6 +1,7 @@
 /** What one call costs, through each front. */
 import { McpClient } from "./mcp_client.ts";
 import { check, medians, type Rig, type Row } from "./rig.ts";
+import { logLine } from "./texts.ts";
 
 const ROUNDS = 100;
 
@@ -21,6 +22,7 @@ export async function* calls(rig: Rig): AsyncGenerator<Row> {
   yield* shells(rig);
   yield* opening(rig);
   yield* inProcess(rig);
+  yield* besideAFlood(rig);
 }
 
 async function* commandLine(rig: Rig): AsyncGenerator<Row> {
@@ -33,10 +35,11 @@ async function* commandLine(rig: Rig): AsyncGenerator<Row> {
     "send sink --text x --enter",
     "log t --range 20:80",
     "wait t --done",
+    "run t 'echo hi' --pattern hi",
+    "wait t --file empty.js",
   ];
   const others = [
     "log t --grep 'error|FAIL'",
-    "run t 'echo hi' --pattern hi",
     "peek t --screen",
     "ls",
     "signal go",
@@ -128,4 +131,17 @@ async function* inProcess(rig: Rig): AsyncGenerator<Row> {
     const isRun = work.endsWith("`run`");
     yield { work, ours: ours!, unit: "ms", ...isRun && { baseline, atMost: 0.5 } };
   }
+}
+
+async function* besideAFlood(rig: Rig): AsyncGenerator<Row> {
+  const loud = await rig.open("loud", "--max-journal 64M");
+  rig.writeLines("log", 20e6, logLine);
+  const time = async (): Promise<number> =>
+    (await rig.time(ROUNDS, ["pairmux run t 'echo hi' --check"]))[0]!;
+  const baseline = { name: "with none", value: await time() };
+  await loud.run("while cat log; do :; done", { pattern: "INFO" });
+  const ours = await time();
+  check((await loud.peek()).status === "running", "the flood");
+  await loud.kill();
+  yield { work: "CLI `run` while another terminal floods", ours, unit: "ms", baseline, atMost: 2 };
 }

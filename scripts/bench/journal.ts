@@ -99,10 +99,11 @@ export async function* journal(rig: Rig): AsyncGenerator<Row> {
     unit: "MB",
     atMost: 100,
   };
-  yield { work: "The same as JSON", ours: json!, unit: "ms", baseline };
+  yield { work: "The same as JSON", ours: json!, unit: "ms", baseline, atMost: 4 };
 
   yield* searches(rig);
   await rig.sh("rm text");
+  yield* shorterSearch(rig);
 }
 
 async function* searches(rig: Rig): AsyncGenerator<Row> {
@@ -121,4 +122,19 @@ async function* searches(rig: Rig): AsyncGenerator<Row> {
     const [ripgrep] = await rig.time(3, [`rg -n ${greps} text`]);
     yield { ...row, work: "The same", baseline: { name: "ripgrep", value: ripgrep! } };
   }
+}
+
+/** At this size, starting Deno and warming V8 up are a fair share of the time. */
+async function* shorterSearch(rig: Rig): AsyncGenerator<Row> {
+  await fill(rig, "medium", 200e6);
+  await rig.sh(`cat ${rig.folderOf("medium")}/journal/*.log >text`);
+  const ours = "pairmux log medium --raw --grep 'panic|FATAL'";
+  const theirs = "LC_ALL=C grep -nE 'panic|FATAL' text";
+  await rig.sh(`cmp <(${ours}) <(${theirs})`);
+  // grep fails when it finds nothing.
+  const [time, value] = await rig.time(11, [ours, `${theirs} || :`]);
+  const baseline = { name: "GNU grep", value: value! };
+  const work = "`log --grep 'panic|FATAL'` on 200 MB";
+  yield { work, ours: time!, unit: "ms", baseline, atMost: 0.5 };
+  await rig.sh("rm text");
 }

@@ -5,6 +5,8 @@ import { check, type Rig, type Row } from "./rig.ts";
 import { logLine } from "./texts.ts";
 import { cpuPercent, peakPrivateMemory, privateMemory, processesOf, recorderOf } from "./usage.ts";
 
+const REST_MS = 10_000;
+
 /** Copies a real dead terminal's folder under new names. */
 function addDead(rig: Rig, from: number, to: number): void {
   const original = rig.folderOf("dead");
@@ -92,8 +94,18 @@ export async function* memory(rig: Rig): AsyncGenerator<Row> {
     atMost: 64,
   };
   check((await flood).exit_code === 0, "the flood");
-  await sleep(15_000);
-  yield { work: "15 s after it", ours: privateMemory(recorder), unit: "MB", atMost: 16 };
+  const atRest = (): Promise<number> => sleep(REST_MS).then(() => privateMemory(recorder));
+  yield { work: "10 s after it", ours: await atRest(), unit: "MB", atMost: 16 };
   const disk = parseInt(await rig.sh("du -sm state"));
   yield { work: "Disk used by then", ours: disk, unit: "MB", atMost: 2048 };
+
+  const afterCommands = async (count: number): Promise<number> => {
+    for (let done = 0; done < count; done++) {
+      check((await terminal.run(`echo ${done}`)).output === `${done}`, "a command");
+    }
+    return await atRest();
+  };
+  const baseline = { name: "after 10,000", value: await afterCommands(10_000) };
+  const ours = await afterCommands(90_000);
+  yield { work: "10 s after 100,000 commands", ours, unit: "MB", baseline, atMost: 1.05 };
 }

@@ -8,11 +8,13 @@ import { load, memory } from "./load.ts";
 import { peers } from "./peers.ts";
 import { type Benchmark, Rig, type Row } from "./rig.ts";
 import { shaper } from "./shaper.ts";
+import { steps } from "./steps.ts";
 import { tasks } from "./tasks/tasks.ts";
 import { waits } from "./waits.ts";
 
 const GROUPS: Record<string, Benchmark> = {
   calls,
+  steps,
   journal,
   floods,
   shaper,

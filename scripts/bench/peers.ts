@@ -111,7 +111,7 @@ export async function* peers(rig: Rig): AsyncGenerator<Row> {
   }
 }
 
-/** Runs `echo hi` through ours and each peer in turn. The target is for the documented ways. */
+/** Runs `echo hi` through ours and each peer in turn. */
 async function* roundTrips(
   [ours, ...others]: Peer[],
   { work, rounds, atMost }: { work: string; rounds: number; atMost: number },
@@ -119,8 +119,7 @@ async function* roundTrips(
   const times = await medians(rounds, [ours!, ...others].map((peer) => () => echoes(peer)));
   for (const [index, { name }] of others.entries()) {
     const baseline = { name, value: times[index + 1]! };
-    const documented = name !== terminalcpName(true);
-    yield { work, ours: times[0]!, unit: "ms", baseline, atMost: documented ? atMost : undefined };
+    yield { work, ours: times[0]!, unit: "ms", baseline, atMost };
   }
 }
 
