@@ -36,9 +36,10 @@ compile_binary() (
   target=${2:-$host}
   # A network that drops packets would otherwise keep the download waiting for many minutes.
   # The binary would keep its code cache in $TMPDIR, and load one that any user had put there.
+  # Without a cache, compiling every function ahead would only cost time.
   compile_with "$1" "$deno" run -A --no-config "$root/scripts/lib/deadline.ts" \
     "${PAIRMUX_COMPILE_TIMEOUT:-${compile_seconds:-300}}" "$deno" compile --target "$target" \
-    --no-code-cache --v8-flags="$(v8_flags)" ||
+    --no-code-cache --v8-flags="$(v8_flags | sed 's/--no-lazy,//')" ||
     exit 1
   [ "$target" != "$host" ] || starts "$1"
 )

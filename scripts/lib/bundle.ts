@@ -26,7 +26,19 @@ function sourceOf(entry: string): string {
     const leaveToMain = () =>
       import(new URL("main.js", import.meta.url).href).then(() => new Promise(() => {}));
     const find = async (name) => name === "${entry}" ? command : leaveToMain();
-    Promise.resolve().then(() => main(Deno.args, find)).then(Deno.exit);`;
+    Promise.resolve().then(() => main(Deno.args, find)).then(${exitOf(entry)});`;
+}
+
+/**
+ * Deno stores its code cache on a turn of the event loop, which `log` may never wait for. Nothing is
+ * then pending, so it can be left to end by itself.
+ */
+function exitOf(entry: string): string {
+  if (entry !== "log") return "Deno.exit";
+  return `((hasWaited) => {
+    addEventListener("load", () => hasWaited = true);
+    return (code) => (hasWaited || code !== 0) && Deno.exit(code);
+  })(false)`;
 }
 
 /** Copies a part of the checkout, and returns the modules in the copy that it loads on use. */
