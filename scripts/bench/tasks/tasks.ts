@@ -2,21 +2,22 @@
 import { quote } from "../../../lib/shell/quote.ts";
 import { type Benchmark, type Rig, ROOT, type Row } from "../rig.ts";
 import { Agent, type Cost } from "./agent.ts";
+import { INTERACTIVE_TASKS } from "./interactive_scenes.ts";
 import { type Task, TASKS } from "./scenes.ts";
 
 const RELEASE = "c71517a";
-const PACKAGES = "typescript@5.9 vite@7 vitest@3";
+const PACKAGES = "typescript@5.9 vite@7 vitest@3 create-vite@9.4.1 create-next-app@16.4.3";
 
 export const tasks: Benchmark = async function* (rig) {
   await rig.sh(
-    `type make gcc pytest node python3 >/dev/null
+    `type make gcc pytest node python3 whiptail vim >/dev/null
     echo {} >package.json; npm install --no-audit --no-fund ${PACKAGES} >&2
     mkdir released; cd released; git -C ${quote(ROOT)} archive ${RELEASE} | tar x
     ln -s ${quote(ROOT)}/.tools .tools; scripts/install --prefix prefix >&2`,
     { realHome: true },
   );
   const totals = { ours: { calls: 0, tokens: 0 }, released: { calls: 0, tokens: 0 } };
-  for (const task of TASKS) {
+  for (const task of [...TASKS, ...INTERACTIVE_TASKS]) {
     const ours = await played(rig, { task, prefix: "prefix" });
     const released = await played(rig, { task, prefix: "released/prefix" });
     yield* rows(task.name, { ours, released, atMost: 1 });
