@@ -14,7 +14,7 @@ import type { CommandSlot } from "./command_slot.ts";
 import { AFTER_INPUT_MS, type RunRequest } from "./dispatcher.ts";
 import { mayHaveStarted, notDelivered, requireIdle } from "./refusals.ts";
 
-const MOST_CATCH_UP_READS = 20;
+const CATCH_UP_MS = 1000;
 const MOST_TYPINGS = 3;
 /** With its marks this fits one write, so that no job's output can land inside it. */
 const CAPTION_BYTES = 700;
@@ -86,11 +86,9 @@ export class OwnShell {
       shell.place.name === "prompt" && shell.place.line !== "clean" ||
       shaper.pending.trim() !== "" && !isFlowing();
     // tmux may still hold the lines of a job that has gone, which would pass for cancelled typing.
-    for (let reads = 0; reads < MOST_CATCH_UP_READS && mayHoldInput(); reads++) {
-      const { lastOutput } = pane;
-      await pane.barrier.pass();
+    if (mayHoldInput()) {
+      await pane.barrier.drain(Math.min(CATCH_UP_MS, request.startBy - Date.now()));
       await this.#reachPrompt(request, signal);
-      if (pane.lastOutput === lastOutput) break;
     }
     if (mayHoldInput()) {
       await this.#interrupt();
