@@ -1,13 +1,12 @@
-import { widthOf } from "../../shape/width.ts";
 import { PairmuxError } from "../../system/errors.ts";
 import { within } from "../../system/time.ts";
-import { parseCapture } from "../../tmux/capture.ts";
+import { type Cell, parseCapture } from "../../tmux/capture.ts";
 import { runTmux } from "../../tmux/client.ts";
 import { OWN_PANE } from "../../tmux/pane.ts";
 import type { Follower } from "../follower.ts";
 import type { Redactor } from "../output/redactor.ts";
 import type { Store } from "../store.ts";
-import { parseRow, type Screen, textOf } from "./layout/rows.ts";
+import { FRAME, isBlank, parseRow, type Screen, textOf } from "./layout/rows.ts";
 
 const TMUX_PATIENCE_MS = 3000;
 /** A numbered list may be longer than the screen. */
@@ -30,11 +29,12 @@ export class Camera {
       ["display", "-p", "#{cursor_x} #{cursor_y} #{cursor_flag}"],
       ["capture-pane", "-p", "-e", joins ? "-J" : "-N"],
     ])).split("\n");
-    const rows = parseCapture(lines.join("\n"), { ...size, columns: Infinity }).map(parseRow);
+    const drawn = parseCapture(lines.join("\n"), { ...size, columns: Infinity });
+    const rows = (joins ? joinedAtEdge(drawn, size.columns) : drawn).map(parseRow);
     const [column = 0, y = 0, shows] = place.split(" ").map(Number);
     let [row, above] = [0, 0];
     for (const { cells } of rows) {
-      const height = Math.max(1, Math.ceil(widthOf(textOf(cells)) / size.columns));
+      const height = Math.max(1, Math.ceil(widthOf(cells) / size.columns));
       if (above + height > y) break;
       [row, above] = [row + 1, above + height];
     }
@@ -56,4 +56,25 @@ export class Camera {
     const masked = redactor.maskLines(output);
     return resume.secretSentTo === undefined ? masked : redactor.maskPieces(masked);
   }
+}
+
+function widthOf(cells: Cell[]): number {
+  const last = cells.at(-1);
+  return last ? last.column + last.width : 0;
+}
+
+/** Some programs break a long row at the screen's edge themselves, so tmux can't join it. */
+function joinedAtEdge(rows: Cell[][], columns: number): Cell[][] {
+  const joined: Cell[][] = [];
+  for (const row of rows) {
+    const before = joined.at(-1) ?? [];
+    const width = widthOf(before);
+    const isCut = width > 0 && width % columns === 0 && !before.slice(-2).every(isBlank) &&
+      !FRAME.test(before.at(-1)!.text);
+    // A row that only just fits is followed by another option, which is indented or marked.
+    const goesOn = isCut && /^ ?[\p{L}\p{N}]/u.test(textOf(row.slice(0, 2)));
+    if (goesOn) before.push(...row.map((cell) => ({ ...cell, column: cell.column + width })));
+    else joined.push(row);
+  }
+  return joined;
 }

@@ -12,7 +12,7 @@ import { QUIET_MS } from "../questions/classify.ts";
 import type { QuestionWatch } from "../questions/question_watch.ts";
 import type { Store } from "../store.ts";
 import type { Camera } from "./camera.ts";
-import { resolve } from "./labels.ts";
+import { ambiguous, resolve } from "./labels.ts";
 import { readScreen } from "./layout/read_screen.ts";
 import { select, takesOne } from "./menu_choice.ts";
 import { menuChanged, MenuDriver } from "./menu_driver.ts";
@@ -158,9 +158,14 @@ export class Chooser {
 function answerOf({ labels, answers }: TypedOptions, wanted: string[]): string {
   if (wanted.length > 1) throw takesOne(labels);
   const [label] = wanted as [string];
-  // The number or key that the question shows for an option names it too, unless a label is the same.
-  const isKey = answers.includes(label) && !labels.includes(label);
-  return isKey ? label : answers[resolve(labels, label)]!;
+  if (!answers.includes(label) || labels.includes(label)) return answers[resolve(labels, label)]!;
+  // The number or key that the question shows for an option names it too.
+  const own = labels[answers.indexOf(label)]!;
+  const others = labels.filter((other) =>
+    other !== own && /\d/.test(label) && other.includes(label)
+  );
+  if (others.length > 0) throw ambiguous(label, [own, ...others]);
+  return label;
 }
 
 /** Has a refusal of a label show the question. */

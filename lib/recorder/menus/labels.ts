@@ -1,4 +1,5 @@
 /** Matches what a caller wrote with a menu's labels. */
+import type { PairmuxError } from "../../system/errors.ts";
 import { notDelivered } from "../delivery/refusals.ts";
 
 const MOST_LISTED = 50;
@@ -52,13 +53,13 @@ export function placeOf(labels: string[], label: string): number {
 export function resolve(labels: string[], wanted: string): number {
   const found = matches(labels, wanted);
   if (found.length === 1) return found[0]!;
+  if (found.length > 1) throw ambiguous(wanted, found.map((at) => labels[at]!));
   const name = JSON.stringify(wanted.slice(0, 80));
-  throw notDelivered(
-    "E_BAD_ARGS",
-    found.length === 0
-      ? `no option is ${name}; the options are ${listed(labels)}`
-      : `${name} may mean ${listed(found.map((at) => labels[at]!))}`,
-  );
+  throw notDelivered("E_BAD_ARGS", `no option is ${name}; the options are ${listed(labels)}`);
+}
+
+export function ambiguous(wanted: string, meanings: string[]): PairmuxError {
+  return notDelivered("E_BAD_ARGS", `${JSON.stringify(wanted)} may mean ${listed(meanings)}`);
 }
 
 export function listed(labels: string[]): string {

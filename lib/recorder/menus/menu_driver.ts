@@ -153,6 +153,13 @@ function follows(before: Menu, after: Menu, direction: Direction): boolean {
     // Further back it has wrapped around. One step back is the late effect of an earlier key.
     return distance > 0 || distance < (count > 2 ? -1 : 0);
   }
+  // A disabled option is too faint to count as one, except while it is selected.
+  const shared = (menu: Menu, other: Menu): Menu => ({
+    ...menu,
+    labels: menu.labels.filter((label, at) => at !== menu.selected || other.labels.includes(label)),
+  });
+  const hasMoved = before.labels[before.selected] !== after.labels[after.selected];
+  if (hasMoved && hasSameLabels(shared(before, after), shared(after, before))) return true;
   for (let rows = 1 - after.labels.length; rows < count; rows++) {
     if (rows !== 0 && isScrolledBy(rows, before, after)) return true;
   }

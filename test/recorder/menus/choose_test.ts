@@ -49,6 +49,13 @@ test("a label that is unknown or ambiguous confirms nothing, and gets the option
   await assertRefused(box, ["Drop"], ["E_BAD_ARGS", /may mean "Drop", "Drop"/]);
 }, PYTHON);
 
+test("a number names its option, unless it is part of another's label", async (box) => {
+  await box.run("select v in 'Python 3' Node Go; do echo $v >answer; break; done", "--create");
+  await assertRefused(box, ["3"], ["E_BAD_ARGS", /"3" may mean "Go", "Python 3"/]);
+  await choose(box, "2");
+  assertEquals(answer(box), "Node\n");
+});
+
 test("a menu that changes, ends or doesn't follow the keys is not confirmed", async (box) => {
   await Promise.all(
     [

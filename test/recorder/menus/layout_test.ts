@@ -27,6 +27,7 @@ Deno.test("a menu is known by a pointer, a background or an emphasis", () => {
     "╭────────╮\n│ Which? │\n│  one   │\n│  {7mtwo{0m   │\n╰────────╯",
     "Which?\none\n{36mtwo{0m",
     "Which?\n one\n{7m two {0m",
+    "? Which?\n = Numbers =\n ◯ one\n❯◯ two",
     "? Which? › one / {4mtwo{0m",
   ];
   for (const screen of screens) assertEquals(read(screen), ["Which?", "one", "*two"], screen);

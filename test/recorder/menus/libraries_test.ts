@@ -7,9 +7,22 @@ const asLines = (questions) => questions.map((question) => ({ ...question, isLin
 const TEXT = { kind: "text", text: "demo", answer: "demo", shows: { options: undefined } };
 const CONFIRMS = asLines(everyWay("confirm", ["yes", "no"]));
 
+const LONG = `Long${" and longer".repeat(14)}`;
+/** The way to the last option leads over one that is disabled, wrapped or worded like help. */
+const AWKWARD = ["Off", LONG, "Space: the frontier"].map((label) => ({
+  kind: "list",
+  labels: ["First", label, "Last"],
+  disabled: "Off",
+  start: 0,
+  shows: { options: label === "Off" ? ["First", "Last"] : ["First", label, "Last"] },
+  choose: "last",
+  answer: "Last",
+}));
+
 const QUESTIONS = {
   prompts: [...everyWay("toggle", ["No", "Yes"]), ...CONFIRMS, ...BOXES],
   inquirer: [
+    ...AWKWARD,
     ...CONFIRMS,
     ...asLines(everyWay("numbers").slice(0, 3))
       .map((question) => ({ ...question, shows: { options: question.labels } })),

@@ -7,6 +7,7 @@ import {
   inputRow,
   isFaint,
   isHelp,
+  isSeparator,
   type Row,
   type Screen,
   textOf,
@@ -38,9 +39,11 @@ function columnOf(row: Row): number {
   return row.words[0]!.column;
 }
 
+/** Boxes may be indented under that of their group. */
 function areAligned(one: Row, other: Row): boolean {
   return columnOf(one) === columnOf(other) ||
-    one.numberColumn !== undefined && one.numberColumn === other.numberColumn;
+    one.numberColumn !== undefined && one.numberColumn === other.numberColumn ||
+    one.box?.shape === "square" && other.box?.shape === "square";
 }
 
 function blockEndingAt(
@@ -48,26 +51,24 @@ function blockEndingAt(
   { rows, mayBeOption }: { rows: Row[]; mayBeOption: (row: Row) => boolean },
 ): Row[] {
   const block = [last];
-  let between = 0;
+  let between: Row[] = [];
   for (const row of rows.slice(0, rows.indexOf(last)).reverse()) {
     if (!row.pointer && !row.box && hasLead(row)) break;
     if (mayBeOption(row) && areAligned(row, block[0]!)) {
-      block.unshift(row);
-      between = 0;
+      // Between two options, what reads like advice on keys is one too.
+      block.unshift(row, ...between.filter((one) => isHelp(one) && areAligned(one, row)));
+      between = [];
       continue;
     }
     const isMarked = !!block[0]!.box || block[0]!.numberColumn !== undefined;
     const isInside = row.text === ""
       ? isMarked || row.isRule && !/[┌┐└┘├┤╭╮╰╯]/.test(textOf(row.cells))
       : columnOf(row) > columnOf(last) || isFaint(row) || isSeparator(row) ||
+        isHelp(row) && areAligned(row, last) ||
         isMarked && !isQuestion(row);
-    if (!isInside || ++between > MOST_BETWEEN) break;
+    if (!isInside || between.unshift(row) > MOST_BETWEEN) break;
   }
   return block;
-}
-
-function isSeparator({ text }: Row): boolean {
-  return /^[-=]+( .* [-=]+)?$/.test(text);
 }
 
 /** Leaves out the rows that only line up with the options: a heading, or a description. */

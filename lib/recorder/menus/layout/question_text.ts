@@ -1,5 +1,5 @@
 /** Finds the words of a question that is drawn over several rows. */
-import { isFaint, isHelp, type Row, textOf, withoutAside } from "./rows.ts";
+import { isFaint, isHelp, isSeparator, type Row, textOf, withoutAside } from "./rows.ts";
 
 /** The marks that prompt libraries put before a question that is open. */
 const LEAD = /^(?:\[\?\]|[?？◆▲❓]) +/;
@@ -29,7 +29,8 @@ function wordsOf(row: Row): string {
 /** The question that stands over the row `below`. */
 export function questionAbove(rows: Row[], below: number): string | undefined {
   const above = rows.slice(Math.max(0, below - MOST_ROWS), below);
-  const says = (row: Row): boolean => row.text !== "" && !isHelp(row) && !isFaint(row);
+  const says = (row: Row): boolean =>
+    row.text !== "" && !isHelp(row) && !isFaint(row) && !isSeparator(row);
   const lead = above.findLastIndex(hasLead);
   if (lead < 0) {
     const nearest = above.slice(-3).findLast(says) ?? above.slice(-2).findLast((row) => row.text);

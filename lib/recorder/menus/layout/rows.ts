@@ -37,7 +37,7 @@ export interface Screen {
   isFull: boolean;
 }
 
-const FRAME = /[\u2500-\u259f▮]/;
+export const FRAME = /[\u2500-\u259f▮]/;
 const RULE = /[─━═╌┄]{3}|^\W*[┌└╭╰╔╚]\s*$/;
 const SCROLL_ARROW = /^[↑↓⇡⇣▲▼] +/;
 const POINTER = /^(?:[-=]?>>?|[❯›»▸▶►▷▹‣→⇒⟩❭❱\u2794-\u27bf👉*])\ufe0f?(?: +|(?=[◯◉○●◻◼☐☑[(]))/u;
@@ -119,6 +119,11 @@ export function withoutAside(words: Cell[]): Cell[] {
 
 export function isFaint({ words }: Row): boolean {
   return words.every((cell) => isBlank(cell) || isMuted(cell.style));
+}
+
+/** Dashes, or a group's heading between them. */
+export function isSeparator({ text }: Row): boolean {
+  return /^[-=]+( .* [-=]+)?$/.test(text);
 }
 
 const KEY = "(?:<?\\b(?:enter|return|esc|escape|space|tab|ctrl.\\w)\\b>?|[⏎↵])";

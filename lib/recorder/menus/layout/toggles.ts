@@ -38,7 +38,7 @@ function partsOf(cells: Cell[], pattern: RegExp): Cell[][] {
 function slashed({ content }: Row): Found | undefined {
   const text = textOf(content);
   if (!text.includes(" / ")) return undefined;
-  const lead = LEAD.exec(text.slice(0, text.indexOf(" / ")))?.[0];
+  const lead = LEAD.exec(text.slice(0, text.lastIndexOf(" / ")))?.[0];
   const parts = partsOf(cellsAt(content, lead?.length ?? 0), /(?<=^| \/ ).+?(?= \/ |$)/g)
     .map(parseRow);
   if (parts.length < 2 || parts.some((part) => !/\p{L}/u.test(part.text))) return undefined;
