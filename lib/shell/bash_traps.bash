@@ -3,6 +3,9 @@
 
 # `set -v` prints a trap's text as it runs, so this one ends in a mark that takes it back.
 _pm_guard='{ \_pm_abandon "$?" "$_"; } >/dev/null 2>&1'
+# bash 3 lets a trap's commands change PIPESTATUS. An empty `case` sets it back, and is no command.
+((_pm_version >= 400)) ||
+  _pm_guard='{ \_pm_abandon_in_3 "$?" "${PIPESTATUS[@]}" "$_"; case $((_pm_restored)) in esac; } >/dev/null 2>&1'
 _pm_guard+=" #${_pm_osc}unprint;$((${#_pm_guard} + 2))$_pm_bel"
 
 # Abandons the command as Ctrl-C would, which an interactive shell survives.
@@ -14,6 +17,18 @@ _pm_abandon() {
   builtin kill -INT $$
   # It also acts on the signal only in a loop.
   for _ in 1 2; do :; done
+}
+
+# The last argument is there only to become $_ again.
+_pm_abandon_in_3() {
+  local _pm_failed _pm_index
+  _pm_failed=$1 _pm_restored=0
+  builtin shift
+  for ((_pm_index = 0; $# > 1; _pm_index++)); do
+    _pm_restored+=",PIPESTATUS[$_pm_index]=$1"
+    builtin shift
+  done
+  _pm_abandon "$_pm_failed"
 }
 
 # The user's trap is for their commands' failures, and not for those of our lines around them.
