@@ -1,3 +1,4 @@
+import { readProc } from "../../system/processes.ts";
 import { concat, decode, encode } from "../../system/text.ts";
 import { sleep } from "../../system/time.ts";
 import { ttyModes } from "../../system/tty_modes.ts";
@@ -12,11 +13,15 @@ import { isEnter, type Stroke } from "./strokes.ts";
 const BEFORE_ENTER_MS = 200;
 /** Longer text is written at once: no person types it, so a program must expect a paste. */
 const MOST_KEYS = 200;
-/** How long one input may wait for a program to read it: for its characters, and for its keys. */
-const PATIENCE_MS = { characters: 1500, keys: 1000 };
+/** A program that takes longer than this over one write is not waited for again in that input. */
+const PATIENCE_MS = 1000;
+/** After this, the rest of a text goes in one write. */
+const SPELLING_MS = 3000;
 const LOOK_MS = 2;
 /** What may answer a question by its first key. */
 const SHORT_ANSWER = /^([\p{L}\d]|yes|no)$/iu;
+const ANSWERED_EARLY =
+  "the first key answered the question, so the rest of that answer was not typed";
 
 export interface Typing {
   /** What reads the first stroke, if that was worth finding out. */
@@ -34,13 +39,15 @@ export interface Typing {
 export class Typist {
   /** When text was last read, by a program that may take it for a paste. */
   #textAt = 0;
+  /** When to stop waiting for the program to read the input that is being typed. */
+  #waitsUntil = 0;
 
   constructor(readonly parts: { pane: Pane; follower: Follower }) {}
 
   /** @returns Why some text was left untyped, if any was. */
   async type(strokes: Stroke[], typing: Typing): Promise<string | undefined> {
     const queue = [...strokes];
-    const patience = { ...PATIENCE_MS };
+    this.#waitsUntil = typing.deadline;
     let { reader } = typing;
     let shortfall: string | undefined;
     for (let stroke; (stroke = queue.shift());) {
@@ -54,18 +61,16 @@ export class Typist {
         }
         await typing.write(bytes);
       } else if (stroke.isText) {
-        const result = await this.#typeText(bytes, { reader, typing, patience });
-        if (result === "answered" && queue[0] && isEnter(queue[0])) queue.shift();
-        if (result === "answered") {
-          shortfall =
-            "the first key answered the question, so the rest of that answer was not typed";
+        if (await this.#typeText(bytes, reader, typing) === "answered") {
+          const enter = queue[0] && isEnter(queue[0]) && queue.shift();
+          if (enter || bytes.length > 1) shortfall = ANSWERED_EARLY;
         }
       } else {
         const early = isEnter(stroke) ? this.#textAt + BEFORE_ENTER_MS - Date.now() : 0;
         if (early > 0) await sleep(early);
         if (early > 0 && !await typing.mayGoOn()) return endedBefore(queue);
         if (queue.length === 0) await typing.write(bytes);
-        else patience.keys -= await this.#writeUntilRead(bytes, typing, patience.keys);
+        else await this.#writeUntilRead(bytes, typing);
       }
       if (queue.length === 0) break;
       if (stroke.pauseMs > 0) await sleep(stroke.pauseMs);
@@ -85,23 +90,25 @@ export class Typist {
   /** Types a character at a time, each once the last has been read, for as long as that is quick. */
   async #typeText(
     bytes: Uint8Array,
-    { reader, typing, patience }: { reader: Reader; typing: Typing; patience: typeof PATIENCE_MS },
+    reader: Reader,
+    typing: Typing,
   ): Promise<"answered" | undefined> {
     const text = bytes.length <= 4 * MOST_KEYS ? decode(bytes) : "";
-    // An escape sequence has to come in one read.
-    const keys = reader === "keys" && !text.includes("\x1b") ? text.match(/.\p{M}*/gsu) ?? [] : [];
+    const keys = reader === "keys" ? this.#keysOf(text) : [];
     const wasShown = this.#shown().rows;
+    const start = Date.now();
     let rest = bytes;
-    for (const [at, key] of keys.length <= MOST_KEYS ? keys.entries() : []) {
-      if (patience.characters <= 0 || at > 0 && !await typing.mayGoOn()) break;
+    for (const [at, key] of keys.entries()) {
+      if (Date.now() >= Math.min(start + SPELLING_MS, this.#waitsUntil)) break;
+      if (at > 0 && !await typing.mayGoOn()) break;
       const before = at === 0 && SHORT_ANSWER.test(text) ? this.#shown() : undefined;
       const piece = encode(key);
-      patience.characters -= await this.#writeUntilRead(piece, typing, patience.characters);
+      await this.#writeUntilRead(piece, typing);
       rest = rest.subarray(piece.length);
       if (before && await this.#hasMovedOn(before, key)) return "answered";
     }
     if (rest.length > 0 && (rest === bytes || await typing.mayGoOn())) {
-      patience.keys -= await this.#writeUntilRead(rest, typing, patience.keys);
+      await this.#writeUntilRead(rest, typing);
     }
     this.#textAt = Date.now();
     const { rows } = this.#shown();
@@ -112,23 +119,38 @@ export class Typist {
     return undefined;
   }
 
-  /**
-   * Writes, and waits until the program has run and is listening again.
-   * @returns How long that took.
-   */
-  async #writeUntilRead(bytes: Uint8Array, typing: Typing, patienceMs: number): Promise<number> {
+  /** The characters that are to be typed one by one. The rest goes in one write. */
+  #keysOf(text: string): string[] {
+    // An escape sequence has to come in one read.
+    const keys = text.includes("\x1b") ? [] : text.match(/.\p{M}*/gsu) ?? [];
+    if (!this.parts.follower.shaper.modes.cursorHidden) return keys.length <= MOST_KEYS ? keys : [];
+    // A library that draws its own cursor takes text in one read, and Ink can lose one of two quick keys.
+    return SHORT_ANSWER.test(text) ? keys.slice(0, 1) : [];
+  }
+
+  /** Writes, and waits until the program has read it and is listening again. */
+  async #writeUntilRead(bytes: Uint8Array, typing: Typing): Promise<void> {
     const { pane } = this.parts;
-    const start = Date.now();
-    const until = Math.min(start + patienceMs, typing.deadline);
-    const before = start < until ? pane.foreground(true) : undefined;
+    const before = Date.now() < this.#waitsUntil ? pane.foreground(true) : undefined;
+    const readBefore = bytesReadBy(before?.pid);
     await typing.write(bytes);
-    if (!before) return 0;
+    if (!before) return;
+    const until = Math.min(Date.now() + PATIENCE_MS, this.#waitsUntil);
     await pane.barrier.pass();
-    while (!hasRead(before, pane.foreground(true)) && Date.now() < until) {
-      if (pane.terminal.state.phase === "idle") break;
+    // It must be seen at rest twice, since it may sleep for a moment between a key and its effect.
+    let resting: Foreground | undefined;
+    while (Date.now() < until && pane.terminal.state.phase !== "idle") {
+      const count = bytesReadBy(before.pid);
+      const hasRead = count === undefined || count >= readBefore! + bytes.length;
+      const now = pane.foreground(true);
+      const rests = (hasRead || now.pid !== before.pid) && !now.busy && now.interest !== "none";
+      if (rests && resting && resting.pulse.isStill(resting.task ? [resting.task] : []) !== false) {
+        break;
+      }
+      resting = rests ? now : undefined;
       await sleep(LOOK_MS);
     }
-    return Date.now() - start;
+    if (Date.now() >= until) this.#waitsUntil = 0;
   }
 
   #shown(): Shown {
@@ -158,9 +180,10 @@ interface Shown {
   count: number;
 }
 
-function hasRead(before: Foreground, now: Foreground): boolean {
-  if (now.busy || now.interest === "none") return false;
-  return before.task === undefined || before.pulse.isStill([before.task]) !== true;
+/** From any file, so it can show only that some input has yet to be read. */
+function bytesReadBy(pid: number | undefined): number | undefined {
+  const count = pid && /^rchar: (\d+)/.exec(readProc(`${pid}/io`) ?? "")?.[1];
+  return count ? Number(count) : undefined;
 }
 
 function endedBefore(rest: Stroke[]): string | undefined {

@@ -123,7 +123,8 @@ function whileDrawn(evidence: Evidence): Grade {
 function atLineStart(evidence: Evidence): Grade {
   const { job, tty, line, cursorHidden } = evidence;
   if (isFullScreen(evidence)) return "polling";
-  if (cursorHidden && isRaw(tty) && !job.serves && asksForSecret(evidence)) return "polling";
+  const mayAsk = cursorHidden && isRaw(tty) && !job.serves && !wording.isStatus(line);
+  if (mayAsk && asksForSecret(evidence)) return "polling";
   if (wording.isRequest(line)) return job.serves ? undefined : "wording";
   if (!isRaw(tty) || wording.isStatus(line)) return undefined;
   // A menu hides the cursor. A line editor with no prompt, such as bc's, shows only as raw mode.

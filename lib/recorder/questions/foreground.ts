@@ -106,8 +106,10 @@ export function inspectForeground(pane: number, { tty, ignored, isDrawn }: Look)
   if (WRAPPERS.has(outer.program ?? "")) {
     return inner[0] && inner[0].interest !== "unknown" ? inner[0] : outer;
   }
-  outer.supervises ||= inner.length > 0 &&
+  const innerWork = inner.length > 0 &&
     inner.every((job) => job.busy || job.interest === "none" || job.serves);
+  // An editor takes commands whatever it has started.
+  outer.supervises = (outer.supervises || innerWork) && !EDITOR.test(outer.program ?? "");
   // Those jobs can change while this one is still, so this look must not be used again.
   if (inner.length > 0) outer.pulse = new Pulse([]);
   return outer;
@@ -175,9 +177,7 @@ function inspectJob(members: ProcessInfo[], { tty, ignored }: Look): Foreground 
       return serves ??= mayServe && hasService(open.flat());
     },
     relays: open[members.indexOf(waiter.process)]!.some((target) => target.endsWith("/ptmx")),
-    supervises: threads.some(({ process, on }) =>
-      isBelow(process, pid, members) && (on === "time" || on === "cpu")
-    ),
+    supervises: threads.some((one) => isBelow(one.process, pid, members) && works(one, threads)),
     hidesInput: DIALOGS.has(name) && argumentsOf(pid).some((word) => /^--password/.test(word)),
     threaded: siblings.length > 0,
     program: name,
@@ -186,6 +186,12 @@ function inspectJob(members: ProcessInfo[], { tty, ignored }: Look): Foreground 
     tty,
     pulse,
   };
+}
+
+/** A runtime such as Go's has a thread that sleeps even while its program waits for input. */
+function works({ on, process }: Thread, threads: Thread[]): boolean {
+  return on === "cpu" ||
+    on === "time" && threads.filter((one) => one.process === process).length === 1;
 }
 
 function isBelow({ parent }: ProcessInfo, ancestor: number, members: ProcessInfo[]): boolean {

@@ -24,7 +24,8 @@ const MARKED_SECRET = new RegExp(
   "iu",
 );
 const SAYS_HIDDEN = /\b(input|typing) (is |will be )?(masked|hidden)\b|\btoggle visibility\b/i;
-const ENDS_IN_MASK = new RegExp(`(^|[\\s:›>])${MASK}{3,64}[_█ ]*$`);
+/** One run, after a label or a border. A rule of stars and `*** Menu ***` have no such thing. */
+const ENDS_IN_MASK = new RegExp(`^[^*•●▪∙]*[\\s:›>]${MASK}{3,}[_█ ]*$`);
 const OPTION = /^[\s│┃|]*([❯›>▸→]\s*)?([●○◉◯◻◼] |\[[ x]\] )|^[\s│┃|]*[❯▸→] +\p{L}/u;
 const LABEL = /^\s*[?◆] +\S|\p{L}.*[:：?？]/u;
 /** A REPL's or a shell's prompt, and whatever has been typed behind it. */

@@ -35,6 +35,7 @@ const PROMPTS = {
   "a key at a REPL": ["line", "blocked", reads(), RAW, ">>> for key in table:"],
   "a folder called secret": ["line", "blocked", reads(), RAW, "ada@host ~/secret> "],
   "a mask alone": ["secret", "polling", polls(), RAW, "Widget ••••"],
+  "stars for show": ["line", "blocked", reads(), RAW, "*** Pick one ***"],
   "no echo": ["secret", "blocked", polls(), RAW, "Widget: ", { unechoed: true }],
   "a key above a box": ["secret", "polling", polls(), RAW, "Esc to go back\n", {
     cursorHidden: true,
