@@ -33,7 +33,7 @@ export async function withScreen(
   // What top draws is on the main screen, and so is its output too.
   const squeezed = (text = ""): string => text.replace(/\s/g, "");
   if (
-    draft.output && !draft.matched && !draft.truncated &&
+    draft.status === "awaiting-input" && !draft.truncated &&
     squeezed(draft.output) === squeezed(screen.text)
   ) {
     draft = { ...draft, output: undefined, recut: undefined };

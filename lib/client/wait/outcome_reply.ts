@@ -67,7 +67,8 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
   if (terminal.origin !== "send" || options.note || options.human) {
     draft.notes = [...outcome.notes ?? [], ...await takeNotes(link)];
   }
-  if (!state.fullScreen || draft.status === "done") return draft;
+  // A check of the screen may have seen a later state than the one that it was given.
+  if (!link.state.fullScreen || draft.status === "done") return draft;
   const { withScreen } = await import("../reply/full_screen.ts");
   return withScreen(draft, link, { maxBytes: options.maxBytes, signal: context.signal });
 }

@@ -13,7 +13,7 @@ export function submits(strokes: Stroke[]): boolean {
   return strokes.some(({ bytes }) => !isPaste(bytes) && (bytes.includes(CR) || bytes.includes(LF)));
 }
 
-function isPaste(bytes: Uint8Array): boolean {
+export function isPaste(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1b && decode(bytes.subarray(0, PASTE_START.length)) === PASTE_START;
 }
 

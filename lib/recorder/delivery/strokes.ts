@@ -1,9 +1,10 @@
 import type { Input, InputStep } from "../../protocol/messages.ts";
 import type { Size } from "../../protocol/state.ts";
 import { badArgs } from "../../system/errors.ts";
-import { encode } from "../../system/text.ts";
+import { concat, encode } from "../../system/text.ts";
 import { keyBytes } from "../../protocol/keys.ts";
 import type { Modes } from "../../shape/modes.ts";
+import { isPaste } from "./input_lines.ts";
 import type { Reader } from "./readers.ts";
 
 /** Bytes to write in one go, and how long to leave the program before any more. */
@@ -30,7 +31,24 @@ type Target = Modes & Size & { reader?: Reader };
 
 /** Turns input into what a terminal in these modes would send. Throws before anything is typed. */
 export function strokesFor(input: Input, screen: Target): Stroke[] {
-  return stepsOf(input).flatMap((step) => strokesOfStep({ ...step, paste: input.paste }, screen));
+  const { paste } = input;
+  const strokes: Stroke[] = [];
+  for (
+    const stroke of stepsOf(input).flatMap((step) => strokesOfStep({ ...step, paste }, screen))
+  ) {
+    const last = strokes.at(-1);
+    // In one write, so that the program is never seen waiting between a line and its Enter.
+    if (
+      last?.isText && !paste && !isPaste(last.bytes) && last.bytes.at(-1) !== 13 && isEnter(stroke)
+    ) {
+      strokes[strokes.length - 1] = {
+        ...stroke,
+        bytes: concat([last.bytes, stroke.bytes]),
+        isText: true,
+      };
+    } else strokes.push(stroke);
+  }
+  return strokes;
 }
 
 function stepsOf(input: Input): InputStep[] {
@@ -53,6 +71,13 @@ function strokesOfStep(input: Input, screen: Target): Stroke[] {
 
 export function isEnter({ bytes, isText }: Stroke): boolean {
   return !isText && bytes.length === 1 && bytes[0] === 13;
+}
+
+/** Parts a line from its Enter again, for a program that can't take them in one read. */
+export function withEnterApart(stroke: Stroke): Stroke[] {
+  const { bytes, isText } = stroke;
+  if (!isText || bytes.length < 2 || bytes.at(-1) !== 13) return [stroke];
+  return [{ bytes: bytes.subarray(0, -1), pauseMs: 0, isText }, ENTER];
 }
 
 function textStrokes(text: string, { paste, enter }: Input, target: Target): Stroke[] {
@@ -80,10 +105,10 @@ function takesBlockAsPaste(target: Target): boolean {
 
 /** The part of some input that a terminal would show if it echoed it. */
 export function echoedText(input: Input): string {
-  return stepsOf(input).map(({ text = "", keys = [], enter }) => {
+  return stepsOf(input).map(({ text = "", keys = [], enter }, at, steps) => {
     const typed = keys.map((key) => keyBytes(key)).filter((bytes) => /^(\r|\P{Cc})$/u.test(bytes));
-    return text + typed.join("") + (enter ? "\r" : "");
-  }).join("").replace(/\r+$/, "");
+    return text + typed.join("") + (enter && at < steps.length - 1 ? "\r" : "");
+  }).join("");
 }
 
 /** An end marker inside the text would let the rest run as key presses. */

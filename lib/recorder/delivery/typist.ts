@@ -1,5 +1,5 @@
 import { readProc } from "../../system/processes.ts";
-import { concat, decode, encode } from "../../system/text.ts";
+import { decode, encode } from "../../system/text.ts";
 import { sleep } from "../../system/time.ts";
 import { ttyModes } from "../../system/tty_modes.ts";
 import type { Follower } from "../follower.ts";
@@ -7,7 +7,7 @@ import type { Pane } from "../pane.ts";
 import type { Foreground } from "../questions/foreground.ts";
 import { wording } from "../questions/wording.ts";
 import { type Reader, readerOf, takesStream } from "./readers.ts";
-import { isEnter, type Stroke } from "./strokes.ts";
+import { isEnter, type Stroke, withEnterApart } from "./strokes.ts";
 
 /** A program may take an Enter that follows other text closely as part of a paste. */
 const BEFORE_ENTER_MS = 200;
@@ -52,13 +52,12 @@ export class Typist {
     let shortfall: string | undefined;
     for (let stroke; (stroke = queue.shift());) {
       reader ??= await this.#findReader();
-      let { bytes } = stroke;
+      if (!takesStream(reader)) {
+        queue.unshift(...withEnterApart(stroke));
+        stroke = queue.shift()!;
+      }
+      const { bytes } = stroke;
       if (takesStream(reader)) {
-        // In one write, so that the program is never seen waiting between a line and its Enter.
-        if (stroke.isText && queue[0] && isEnter(queue[0])) {
-          stroke = queue.shift()!;
-          bytes = concat([bytes, stroke.bytes]);
-        }
         await typing.write(bytes);
       } else if (stroke.isText) {
         if (await this.#typeText(bytes, reader, typing) === "answered") {
@@ -76,7 +75,7 @@ export class Typist {
       if (stroke.pauseMs > 0) await sleep(stroke.pauseMs);
       if (!await typing.mayGoOn()) return endedBefore(queue);
       // Enter may have started another program.
-      if (isEnter(stroke)) reader = undefined;
+      if (bytes.at(-1) === 13) reader = undefined;
     }
     return shortfall;
   }
