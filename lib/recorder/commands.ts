@@ -7,8 +7,6 @@ const STORED_OFFER_BYTES = 1000;
 
 /** Starts and ends commands, keeping the journal and the stored state in step. */
 export class Commands {
-  /** The latest command names a builtin that drops jobs with no news of their end. */
-  mayForgetJobs = false;
   /** The whole text of the offered command. The state file keeps only its start. */
   #offeredText: string | undefined;
 
@@ -66,7 +64,6 @@ export class Commands {
 
   #begin(text: string, held?: ReadyBefore): number {
     const { state, journal } = this.store;
-    this.mayForgetJobs = /\b(wait|disown)\b/.test(text);
     const command = journal.begin({ text, cwd: state.cwd });
     state.running.push({ ...command, text: summary(text), held });
     state.phase = "running";

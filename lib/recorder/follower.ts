@@ -74,7 +74,6 @@ export class Follower {
       nonce: spec.nonce,
       jobs: this.#jobs,
       announcesStarts: () => this.shell.dialect.newsOfEnd !== undefined,
-      mayForgetJobs: () => options.commands.mayForgetJobs,
       formsOfEnd: () => {
         const { state, dialect: { newsOfEnd } } = this.shell;
         const isOurs = !isIdle(state) && store.resume.runningSerial !== undefined;

@@ -119,6 +119,10 @@ export class Pane implements Probe, JobProbe {
     return /[^Z]/.test(processInfo(pid)?.state ?? "");
   }
 
+  get shellHasExited(): boolean {
+    return !this.isAlive(this.shellPid ?? 0);
+  }
+
   newestPid(): number | undefined {
     return processTable().newestPid();
   }

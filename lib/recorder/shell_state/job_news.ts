@@ -30,8 +30,6 @@ export interface JobNewsOptions {
   jobs: Jobs;
   /** Whether the shell is one that says when a job starts. */
   announcesStarts(): boolean;
-  /** Whether the command could have the shell drop a job with no news of its end. */
-  mayForgetJobs(): boolean;
   /** The forms that news of a job's end can have just now. */
   formsOfEnd(): RegExp[];
   /** Takes the bytes that are left, in order. */
@@ -134,11 +132,7 @@ export class JobNews {
       const isEnded = (): boolean =>
         ahead.split(new RegExp(`\\[${number}\\](?: \\d+)+\\r`), 1)[0]!.split(`[${number}]`).slice(1)
           .some((rest) => this.#matchEnd(`[${number}]${rest}`, +pid!));
-      // A mark names only the latest job, and bash says nothing of one that ends during `wait`.
-      const wasForgotten = (): boolean =>
-        claim === "gone" && this.options.mayForgetJobs() &&
-        Number(new RegExp(`${nonce};jobs;(\\d+)`).exec(ahead)?.[1]) > Number(pid);
-      if (!new RegExp(named).test(ahead) && !isEnded() && !wasForgotten()) {
+      if (!new RegExp(named).test(ahead) && !isEnded()) {
         if (past !== undefined) return OUTPUT;
         const holdsNothingUp = claim === "gone" && ahead === "";
         return { kind: "undecided", waitMs: holdsNothingUp ? Infinity : EVIDENCE_MS };

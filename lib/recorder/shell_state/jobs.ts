@@ -9,6 +9,7 @@ export interface JobProbe {
   /** Where a process is, if it is the shell's child. */
   childAt(pid: number): "foreground" | "background" | undefined;
   isAlive(pid: number): boolean;
+  readonly shellHasExited: boolean;
 }
 
 /** How shells list a job that has not ended, in lower case. */
@@ -54,7 +55,10 @@ export class Jobs {
     // The shell starts nothing while it waits for a job in the foreground.
     const front = this.probe.foregroundJob() ?? Infinity;
     const waitsInFront = floor < front && front <= pid && this.probe.isAlive(front);
-    if (this.probe.isAlive(pid) || waitsInFront) return "refuted";
+    // A shell that has exited has no children, and only its last mark can tell.
+    if (this.probe.isAlive(pid) || waitsInFront) {
+      return this.probe.shellHasExited ? "unknown" : "refuted";
+    }
     return newest === undefined ? "unknown" : "gone";
   }
 

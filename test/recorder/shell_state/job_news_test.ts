@@ -28,13 +28,15 @@ inShells(POSIX_SHELLS, "so is a true copy of it, beside the job itself", async (
 });
 
 inShells(POSIX_SHELLS, "news of a job that is over at once is left out too", async (t) => {
-  await t.gives("for n in $(seq 40); do true & true & echo $n >/dev/null; wait; done", "");
+  await t.gives("true & wait\n".repeat(40), "");
   const { exit_code, output = "" } = await t.run("true & false; exit", { timeout: "5s" });
   assertEquals([exit_code, output.replace("zsh: warning: 1 jobs SIGHUPed", "")], [1, ""]);
 });
 
 inShells(POSIX_SHELLS, "a look-alike with a new pid is kept before a real job", async (t) => {
   assertMatch((await t.run(`sh -c 'echo "[1] $$"'; true &`)).output, /^\[1\] \d+$/);
+  await t.run("wait");
+  assertMatch((await t.run(`sh -c 'echo "[1] $$"'; true & wait`)).output, /^\[1\] \d+$/);
 });
 
 inShells(SHELLS, "an orphan's lines are never taken for a command", async (t) => {
