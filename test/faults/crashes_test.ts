@@ -138,6 +138,15 @@ test("a recorder killed in a flood resumes, and `lost` is where lines are missin
   assertEquals(jumps.filter((at) => !excused.includes(at)), []);
 });
 
+test("a send says so if a killed recorder took its waiting lines along", async (box) => {
+  await box.open();
+  const text = `touch began; ${gate("go")}\ntouch second\n`;
+  const sending = later(box.json("send", "t", "--text", text, "--done"));
+  await untilFile(box, "began");
+  await restartRecorder(box);
+  assertError(await sending, "E_INTERNAL", /restarted.*may have been delivered in part/);
+});
+
 test("a program's exit code survives its recorder", async (box) => {
   await box.open("t", "--cmd", `sh -c '${gate("go")}; echo bye; exit 9'`);
   await restartRecorder(box);
