@@ -47,18 +47,7 @@ function findEditor(pid: number): Reader | undefined {
   const [path = "", ...args] = argumentsOf(pid);
   const name = INTERPRETER.exec(path.slice(path.lastIndexOf("/") + 1))?.[0];
   // Node's map of its memory is long, and it never has readline.
-  if (!name?.startsWith("node") && hasReadline(pid, path)) return "readline";
+  if (!name?.startsWith("node") && READLINE.test(readProc(`${pid}/maps`) ?? "")) return "readline";
   const hasScript = name !== "sqlite3" && args.some((arg) => !/^-(?![cemp])|^repl$/.test(arg));
   return name && !hasScript ? "repl" : undefined;
-}
-
-/** The last program that was seen with it. Its map is slow to read, and it would be at each step. */
-let withReadline: string | undefined;
-
-function hasReadline(pid: number, path: string): boolean {
-  const program = `${pid} ${path}`;
-  if (program !== withReadline && READLINE.test(readProc(`${pid}/maps`) ?? "")) {
-    withReadline = program;
-  }
-  return program === withReadline;
 }

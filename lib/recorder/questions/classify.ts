@@ -116,7 +116,7 @@ function whileDrawn(evidence: Evidence): Grade {
     if (wording.isStatus(line)) return undefined;
     return mayTick(job) || job.interest !== "polls" ? "ticking" : "polling";
   }
-  return job.interest === "polls" && !job.timed && isRaw(tty) ? "blocked" : "polling";
+  return job.interest === "polls" && !mayTick(job) && isRaw(tty) ? "blocked" : "polling";
 }
 
 /** It listens to the tty with the cursor at column 0, as a dev server does for its shortcut keys. */

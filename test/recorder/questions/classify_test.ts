@@ -50,6 +50,7 @@ const PROMPTS = {
     rows: ["◇  Password", "│  ▪▪▪▪", "◆  Town", "│  _", "└"],
   }],
   "a pager that reads lines": ["pager", "blocked", reads(), COOKED, "Return for more, q to quit:"],
+  "a REPL with a far-off timer": ["line", "blocked", polls({ ...TIMED, limitMs: 8000 }), RAW, "> "],
   "a far-off timer": ["line", "polling", polls({ ...TIMED, limitMs: 8000 }), RAW, "> half typed"],
   "a German question": ["confirm", "blocked", reads(), COOKED, "Fortfahren? [J/n] "],
   "rm in French": ["confirm", "blocked", reads(), COOKED, "rm : supprimer 'x' ? "],
