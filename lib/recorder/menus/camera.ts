@@ -6,7 +6,7 @@ import { OWN_PANE } from "../../tmux/pane.ts";
 import type { Follower } from "../follower.ts";
 import type { Redactor } from "../output/redactor.ts";
 import type { Store } from "../store.ts";
-import { FRAME, isBlank, parseRow, type Screen, textOf } from "./layout/rows.ts";
+import { FRAME, parseRow, type Screen, textOf } from "./layout/rows.ts";
 
 const TMUX_PATIENCE_MS = 3000;
 /** A numbered list may be longer than the screen. */
@@ -69,8 +69,8 @@ function joinedAtEdge(rows: Cell[][], columns: number): Cell[][] {
   for (const row of rows) {
     const before = joined.at(-1) ?? [];
     const width = widthOf(before);
-    const isCut = width > 0 && width % columns === 0 && !before.slice(-2).every(isBlank) &&
-      !FRAME.test(before.at(-1)!.text);
+    const end = textOf(before.slice(-3));
+    const isCut = width % columns === 0 && /[\p{L}\p{N}]/u.test(end) && !FRAME.test(end);
     // A row that only just fits is followed by another option, which is indented or marked.
     const goesOn = isCut && /^ ?[\p{L}\p{N}]/u.test(textOf(row.slice(0, 2)));
     if (goesOn) before.push(...row.map((cell) => ({ ...cell, column: cell.column + width })));
