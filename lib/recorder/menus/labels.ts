@@ -36,19 +36,6 @@ function matches(labels: string[], wanted: string): number[] {
   return indexesOf(labels, (label) => has(folded(label)));
 }
 
-/** Whether these are one option's label, which may show a hint only while it is selected. */
-export function isSameOption(one: string, other: string): boolean {
-  const [short, long] = one.length < other.length ? [one, other] : [other, one];
-  return long.startsWith(short) && /^($| [^\p{L}\p{N}])/u.test(long.slice(short.length));
-}
-
-/** Where an option is among these labels, or -1. */
-export function placeOf(labels: string[], label: string): number {
-  if (labels.includes(label)) return labels.indexOf(label);
-  const like = indexesOf(labels, (other) => isSameOption(other, label));
-  return like.length === 1 ? like[0]! : -1;
-}
-
 /** The index of the one label that `wanted` means. It refuses if there is none, or several. */
 export function resolve(labels: string[], wanted: string): number {
   const found = matches(labels, wanted);

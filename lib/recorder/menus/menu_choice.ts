@@ -1,10 +1,10 @@
 /** Brings a menu to where Enter gives the answer that is wanted. */
 import { notDelivered } from "../delivery/refusals.ts";
 import type { PairmuxError } from "../../system/errors.ts";
-import { isSameOption, listed, placeOf, resolve, wholeMatches } from "./labels.ts";
+import { listed, resolve, wholeMatches } from "./labels.ts";
 import { type Direction, menuChanged, type MenuDriver } from "./menu_driver.ts";
 
-/** A list is searched for this many options, at about 20 ms each. */
+/** A list is searched for this many options, one key at a time. */
 const MOST_OPTIONS = 500;
 
 /** All the options of a list, in order, and those that are ticked. */
@@ -45,9 +45,7 @@ async function tickOnly(driver: MenuDriver, chosen: string[], found: Survey): Pr
   }
   // One box may bear on others, as one for a whole group does.
   const { labels, ticks } = driver.menu;
-  const wrong = labels.find((label, at) =>
-    ticks![at] !== chosen.includes(found.labels[placeOf(found.labels, label)]!)
-  );
+  const wrong = labels.find((label, at) => ticks![at] !== chosen.includes(label));
   if (wrong !== undefined) throw unmoved(`the box of "${wrong}" follows another`);
 }
 
@@ -90,10 +88,7 @@ async function survey(driver: MenuDriver, isEnough: () => boolean): Promise<Surv
     const { labels, ticks } = driver.menu;
     const known = found.labels;
     // A label that is there twice has to stay so, since it is ambiguous.
-    const isNew = (label: string): boolean =>
-      !known.includes(label) &&
-      (placeOf(known, label) < 0 || labels.includes(known[placeOf(known, label)]!));
-    const fresh = labels.filter(isNew);
+    const fresh = labels.filter((label) => !known.includes(label));
     found.labels = direction > 0 ? [...known, ...fresh] : [...fresh, ...known];
     found.ticked.push(...labels.filter((label, at) => ticks?.[at] && fresh.includes(label)));
   };
@@ -118,13 +113,9 @@ async function goTo(driver: MenuDriver, label: string, order: string[]): Promise
   const visited = new Set<string>();
   while (true) {
     const { labels, selected } = driver.menu;
-    // The same label less its hint may be another option's, as `Node` is beside `Node (LTS)`.
-    const isOther = (shown: string): boolean => shown !== label && order.includes(shown);
-    const at = labels.includes(label)
-      ? labels.indexOf(label)
-      : labels.findIndex((shown) => isSameOption(shown, label) && !isOther(shown));
+    const at = labels.indexOf(label);
     if (at === selected) return;
-    const distance = at >= 0 ? at - selected : placeOf(order, label) - placeOf(order, driver.label);
+    const distance = at >= 0 ? at - selected : order.indexOf(label) - order.indexOf(driver.label);
     const place = JSON.stringify([labels, selected]);
     if (distance === 0) throw menuChanged();
     if (visited.has(place) || !await driver.move(distance > 0 ? 1 : -1)) {

@@ -5,9 +5,9 @@ import type { PairmuxError } from "../../system/errors.ts";
 import type { Follower } from "../follower.ts";
 import type { Pane } from "../pane.ts";
 import type { Camera } from "./camera.ts";
-import { isSameOption, placeOf } from "./labels.ts";
 import type { Menu } from "./layout/menu.ts";
 import { type Drawn, readScreen } from "./layout/read_screen.ts";
+import { SteadyLabels } from "./steady_labels.ts";
 
 export type Direction = 1 | -1;
 
@@ -34,6 +34,7 @@ export function menuChanged(): PairmuxError {
 
 /** Presses one key at a time in a menu, and sees on the screen what each has done. */
 export class MenuDriver {
+  readonly #labels = new SteadyLabels();
   #slowestMs = 0;
   #lookedAt = Date.now();
   /** A key has had no effect, which may yet come. */
@@ -70,7 +71,7 @@ export class MenuDriver {
       // Some go on to the next option as well.
       hasWorked: (after) =>
         (hasSameLabels(before, after) || follows(before, after, 1) || follows(before, after, -1)) &&
-        after.ticks?.[placeOf(after.labels, label)] === !isTicked,
+        after.ticks?.[after.labels.indexOf(label)] === !isTicked,
     });
   }
 
@@ -127,7 +128,11 @@ export class MenuDriver {
 
   async #look(): Promise<Drawn> {
     this.#lookedAt = Date.now();
-    return readScreen(await this.parts.camera.screen());
+    const { text, menu } = readScreen(await this.parts.camera.screen());
+    return {
+      text,
+      menu: menu && { ...menu, labels: this.#labels.of(menu.labels, this.menu.labels) },
+    };
   }
 
   #isUnchanged({ text, menu }: Drawn): boolean {
@@ -142,7 +147,7 @@ function hasSameLabels(before: Menu, after: Menu): boolean {
 
 /** Whether the options that both show are the same, if the list has moved up by so many rows. */
 function isScrolledBy(rows: number, before: Menu, after: Menu): boolean {
-  return after.labels.every((label, at) => isSameOption(label, before.labels[at + rows] ?? label));
+  return after.labels.every((label, at) => label === (before.labels[at + rows] ?? label));
 }
 
 /** Whether one press of an arrow key explains the difference. */

@@ -26,6 +26,7 @@ export const SCROLLING = [
   { start: 0, choose: "item 12", answer: "Item 12" },
   { start: 5, choose: "item 1", answer: "Item 1" },
   { start: 0, choose: "m 9", answer: "Item 9" },
+  { labels: ["Node (LTS)", ...MANY, "Node"], start: 0, choose: "lts", answer: "Node (LTS)" },
 ].map((question) => ({ kind: "list", labels: MANY, ...question }));
 
 /** The answer is just what is named, whatever was ticked, in sight or not. */

@@ -60,7 +60,8 @@ function isOpen(menu: Menu, screen: Screen): boolean {
   const input = inputRow(screen);
   if (input && below.includes(input)) return below.some(counterIn);
   const said = below.filter((row) => row.text !== "" && !isHelp(row));
-  return said.length <= MOST_ROWS_BELOW && !said.some(hasLead) && !below.some(drawnCursor);
+  return said.length <= MOST_ROWS_BELOW && !said.some(hasLead) &&
+    !said.at(-1)?.text.endsWith(":") && !below.some(drawnCursor);
 }
 
 function questionOf({ top, lead }: Menu, screen: Screen): string {
