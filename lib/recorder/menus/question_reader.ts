@@ -54,10 +54,12 @@ export class QuestionReader {
    * the screen shows one, the evidence is that of its question.
    */
   async withMenu(period: object, evidence: Seen): Promise<Seen> {
-    const { job, cursorHidden, alternateScreen, unanswered, quietMs } = evidence;
+    const { job, cursorHidden, midLine, alternateScreen, unanswered, quietMs } = evidence;
     const listens = job.interest !== "none" && !job.busy && evidence.tty?.lineMode !== true;
-    if (!cursorHidden || alternateScreen || unanswered || !listens) return evidence;
+    if (alternateScreen || unanswered || !listens) return evidence;
     if (quietMs < QUIET_MS.polling || classify(evidence)) return evidence;
+    // Most hide the cursor, and some only park it below.
+    if (!cursorHidden && (midLine || job.interest !== "polls" || job.serves)) return evidence;
     const { text, asks } = await this.#drawn(period);
     if (!asks) return evidence;
     const tty = evidence.tty ?? await ttyModes(job.tty);

@@ -16,6 +16,8 @@ const LISTED = new RegExp(
     "(?: ?[[(][^\\])]*[\\])])?[\\s?:：？>›‣»·]*(?:(?<=[›‣»·] )(?:true|false|yes|no))?\\s*$",
   "u",
 );
+/** A list and then its default, as in `(red, dark green) [red]:`. */
+const WITH_DEFAULT = /[[(]([^[\]()]+)[\])] ?[[(](?:default:? )?([^[\]()]+)[\])][\s?:：？>]*$/;
 /** A word that shows its own key, such as `[y]es` or `(A)bort`. */
 const KEYED = /(?<!\S)(\p{L}*)[[(](\p{L})[\])](\p{L}+)/gu;
 /** It lists no answers, and doesn't ask which thing or how many. */
@@ -31,6 +33,12 @@ export function listedOptions(line: string, isConfirm: boolean): TypedOptions | 
       labels: keyed.map((match) => match.slice(1).join("")),
       answers: keyed.map((match) => match[2]!),
     };
+  }
+  const [, items = "", preferred = ""] = WITH_DEFAULT.exec(line) ?? [];
+  const labels = items.split(/ ?[,/|] ?/);
+  // A default that is one of them proves that they are the answers, whatever they look like.
+  if (!isConfirm && labels.length > 1 && labels.includes(preferred)) {
+    return { labels, answers: labels, preset: labels.indexOf(preferred) };
   }
   const [whole = "", list] = LISTED.exec(line) ?? [];
   if (!list) return isConfirm && BARE_QUESTION.test(line) ? YES_OR_NO : undefined;
@@ -67,8 +75,7 @@ function offersChoice(
   if (!/^[[(]/.test(list) || answers.some((word) => /^(\d+|(.)\2+)$/.test(word))) return false;
   const asks = /[?？]|:\s*$/.test(line);
   if (answers.every((word) => word.length === 1)) return asks;
-  return list.includes("/") &&
-    (/\b(choose|select|pick)\b/i.test(line) || asks && answers.length > 2);
+  return /\b(choose|select|pick)\b/i.test(line) || list.includes("/") && asks && answers.length > 2;
 }
 
 const NUMBER = "(?:\\[(\\d{1,4})\\]|\\(?(\\d{1,4})\\)|(\\d{1,4})(?:[.:]| -)) ";

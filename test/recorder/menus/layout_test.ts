@@ -29,6 +29,8 @@ Deno.test("a menu is known by a pointer, a background or an emphasis", () => {
     "Which?\n one\n{7m two {0m",
     "? Which?\n = Numbers =\n ◯ one\n❯◯ two",
     "? Which? › one / {4mtwo{0m",
+    "{36m❯{0m Which?\n{2m○ one{0m\n{32m●{0m two",
+    "Which?\n( ) one\n(x) two",
   ];
   for (const screen of screens) assertEquals(read(screen), ["Which?", "one", "*two"], screen);
 });
@@ -52,6 +54,9 @@ Deno.test("a line's options are the words that it lists, each with what to type"
   const lines = {
     "Continue? [Y/n] ": "*yes=y no=n",
     "Proceed ([y]/n)? ": "*yes=y no=n",
+    "Colour (red, dark green) [red]: ": "*red=red dark green=dark green",
+    "Colour [Red/Green] (Green): ": "Red=Red *Green=Green",
+    "Pick a colour (red, green): ": "red=red green=green",
     "Quit anyway? (y or n) ": "yes=y no=n",
     "Fortfahren? [J/n] ": "*j=j n=n",
     "Are you sure (yes/no/[fingerprint])? ": "yes=yes no=no",

@@ -75,7 +75,10 @@ function blockEndingAt(
 function optionsIn(block: Row[]): Row[] {
   const isPlain = (row: Row): boolean => !row.pointer && !row.box;
   const boxed = block.filter((row) => row.box);
-  if (boxed.length > 1) return block.filter((row) => !isPlain(row));
+  // Where a tick shows the selection, an arrow over the boxes only marks the question.
+  const hasArrowAbove = boxed.some(({ box }) => box!.isTicked) && !block[0]!.box &&
+    block[0]!.pointer?.column === boxed[0]!.content[0]!.column;
+  if (boxed.length > 1) return block.slice(hasArrowAbove ? 1 : 0).filter((row) => !isPlain(row));
   const numbered = block.filter((row) => row.numberColumn !== undefined);
   if (numbered.length > 1) return block.filter((row) => row.pointer || numbered.includes(row));
   const rows = block.filter((row) => !isSeparator(row));
@@ -134,7 +137,9 @@ function markedIn(
   if (dotted !== undefined && allDots) return { at: dotted, byDot: true };
   if (options.every((row) => row.box)) {
     const at = lit ?? emphasised(options.map((row) => withoutAside(row.words)));
-    return at === undefined ? undefined : { at };
+    if (at !== undefined) return { at };
+    const allRound = options.every(({ box }) => box!.shape === "round");
+    return allRound && dotted !== undefined ? { at: dotted, byDot: true } : undefined;
   }
   // Any text may have one coloured row, so that counts only straight under a question.
   if (lit === undefined && isQuestion(above) && (hidesCursor || above === inputRow(screen))) {

@@ -23,7 +23,7 @@ export function asQuestion(text: string): string {
 }
 
 function wordsOf(row: Row): string {
-  return textOf(withoutAside(row.content));
+  return textOf(withoutAside(row.pointer ? row.words : row.content));
 }
 
 /** The question that stands over the row `below`. */
