@@ -145,7 +145,10 @@ export class Chooser {
       follower.pending !== position.pending && Date.now() - pane.lastOutput >= ECHO_MS.quiet &&
       !pane.foreground().busy;
     while (!hasGoneOn() && !isSettled() && Date.now() < until) await sleep(LOOK_MS);
-    if (hasGoneOn() || !pane.jobIsListening) return false;
+    // Where the reader can't be seen, a tty that is still raw shows that its editor is at work.
+    const isEditing = async (): Promise<boolean> =>
+      pane.foreground().interest === "unknown" && (await ttyModes(pane.tty))?.lineMode === false;
+    if (!pane.jobIsListening && !await isEditing() || hasGoneOn()) return false;
     const squeezed = (text: string): string => text.replace(/\s/g, "").toLowerCase();
     const question = squeezed(prompt.text).replace(/(?<=[›‣»·])(true|false|yes|no)$/, "");
     const rows = follower.pending.split("\n").map(squeezed);

@@ -136,15 +136,24 @@ function byModes({ job, tty, midLine, unanswered }: Evidence): Grade {
   return hidesTyping(tty) && midLine && !job.busy && !unanswered ? "polling" : undefined;
 }
 
-function byWording({ job, tty, midLine, alternateScreen, line, unanswered }: Evidence): Grade {
+function byWording(evidence: Evidence): Grade {
+  const { job, tty, midLine, alternateScreen, cursorHidden, line, rows = [], unanswered } =
+    evidence;
   if (job.busy) return undefined;
   if (alternateScreen) return tty?.lineMode ? undefined : "wording";
-  return midLine && !unanswered && asks(line) ? "wording" : undefined;
+  if (unanswered) return undefined;
+  // A prompt library draws its own cursor, and leaves the real one below the question's frame.
+  const frame = cursorHidden && isRaw(tty) && !wording.isStatus(line) ? frameOf(rows) : [];
+  return midLine && asks(line) || frame.some(wording.opensQuestion) ? "wording" : undefined;
 }
 
 /** Whether a timer may be about to draw a spinner's next frame. */
 function mayTick({ timed, limitMs = 0 }: Job): boolean {
   return !!timed && limitMs <= QUIET_MS.ticking;
+}
+
+function frameOf(rows: string[]): string[] {
+  return rows.filter((row) => row.trim()).slice(-FRAME_ROWS);
 }
 
 function asks(line: string): boolean {
@@ -187,7 +196,7 @@ function asksForSecret(
   if (!cursorHidden && wording.followsPrompt(line)) return wording.namesPassword(line);
   if (unechoed && !unanswered && /\p{L}/u.test(line) && asks(line)) return true;
   // Below the question there may be its input, a border and a line of help.
-  for (const row of [...rows.filter((row) => row.trim()).slice(-FRAME_ROWS), line].reverse()) {
+  for (const row of [...frameOf(rows), line].reverse()) {
     if (wording.isOption(row) || wording.isAnswered(row)) return false;
     if (wording.endsInMask(row) || wording.mentionsSecret(row)) return true;
     if (wording.isLabel(row)) return false;

@@ -76,6 +76,8 @@ export const wording = {
   isAnswered: (line: string): boolean => /^\s*[◇✔✓√] /.test(line),
   /** It is the text of a question. */
   isLabel: (line: string): boolean => LABEL.test(line),
+  /** It has the mark of an open question, or ends as a field's label does. */
+  opensQuestion: (line: string): boolean => /^\s*[?◆] +\S|[\p{L}\d)][:：?？]\s*$/u.test(line),
   followsPrompt: (line: string): boolean => FOLLOWS_PROMPT.test(line),
   isConfirm: (line: string): boolean => CONFIRM.test(line) || CONFIRMING_QUESTION.test(line),
   isPager: (line: string): boolean => PAGER.test(line),

@@ -1,8 +1,7 @@
 /** Questions for real programs to ask, and a way to answer them all and see what they received. */
 import { assertEquals } from "@std/assert";
-import { open } from "../../../lib/mod.ts";
 import { assertFields } from "../../support/sandbox.ts";
-import { inSandbox } from "../../support/waits.ts";
+import { drive } from "../../support/shells.ts";
 
 const FRUITS = ["Apple", "Banana split", "Cherry"];
 const MANY = Array.from({ length: 12 }, (_, at) => `Item ${at + 1}`);
@@ -53,7 +52,9 @@ export function numbered(questions) {
 
 /** Runs a program that asks these and appends each answer to `answers`, and answers each in one call. */
 export async function answerAll(box, command, questions) {
-  await using terminal = await open(inSandbox(box, { env: { HOME: box.home, LANG: "C.UTF-8" } }));
+  // Opened by the CLI, so that no NO_COLOR or CI of the tests' own changes what is drawn.
+  await box.open();
+  const { terminal } = await drive(box);
   let reply = await terminal.run(command);
   for (const { message, shows, choose, text, isLine } of questions) {
     assertFields(reply, { status: "awaiting-input" });
