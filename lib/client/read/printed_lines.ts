@@ -28,6 +28,7 @@ export function* printedLines(view: View, { from, to }: Span, longest: number): 
   let line: Line | undefined;
   for (const { bytes, offset, lines } of view.blocks(from.offset, to.offset)) {
     number = lines ?? number;
+    const isLastBlock = offset + bytes.length >= to.offset;
     for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
       const part = bytes.subarray(start, end);
       number++;
@@ -35,8 +36,8 @@ export function* printedLines(view: View, { from, to }: Span, longest: number): 
         ? { ...line, bytes: concat([line.bytes, part]), size: line.size + part.length }
         : { number, bytes: part, size: part.length };
       line = shortened(whole, longest);
-      // The block's bytes are about to be overwritten.
-      if (line.bytes === part) line.bytes = part.slice();
+      // The next block will overwrite this one's bytes.
+      if (line.bytes === part && !isLastBlock) line.bytes = part.slice();
       if (splits.has(offset + end + 1)) continue;
       yield line;
       line = undefined;

@@ -4,7 +4,7 @@ import type { Input, InputPosition, Operations } from "../../protocol/messages.t
 import { asPairmuxError, PairmuxError } from "../../system/errors.ts";
 import { attempt, writePrivate } from "../../system/files.ts";
 import { signalForeground } from "../../system/processes.ts";
-import { decode } from "../../system/text.ts";
+import { byteLength, decode } from "../../system/text.ts";
 import type { Backlog } from "./backlog.ts";
 import { notDelivered } from "./refusals.ts";
 import { holdsByte, InputLines, submits } from "./input_lines.ts";
@@ -65,8 +65,11 @@ export interface SenderParts {
 
 /** Types what `send` was given. */
 export class Sender {
-  /** Bytes sent to the running command, and those of its unfinished line. */
-  #sent = { command: 0, bytes: 0, line: 0 };
+  /**
+   * Bytes sent to the running command, and those of its unfinished line. If it reads lines, the
+   * journal will end at `echoEnd` once the tty has echoed them.
+   */
+  #sent = { command: 0, bytes: 0, line: 0, echoEnd: -1 };
   /** The tty's modes as last seen during that command. */
   #tty: TtyModes | undefined;
   /** What `Prepared` said of the input that is being typed. */
@@ -109,7 +112,7 @@ export class Sender {
     const patience = Math.min(request.startBy - Date.now(), PROMPT_PATIENCE_MS);
     await changes.until(() => !shell.owesMark, patience, signal);
     if (this.#sent.command !== state.lastCommand) {
-      this.#sent = { command: state.lastCommand, bytes: 0, line: 0 };
+      this.#sent = { command: state.lastCommand, bytes: 0, line: 0, echoEnd: -1 };
       this.#tty = undefined;
     }
     let tty = questions.tty;
@@ -154,8 +157,17 @@ export class Sender {
     if (this.store.state.phase === "idle") return "shell";
     // A lone key is written alike whatever reads it, and Ctrl-C must wait for nothing.
     if (!steps && !text && keys.length + Number(!!enter) === 1) return "relay";
+    if (!questions.asker && this.#hasOnlyEchoed()) return "lines";
     const job = questions.asker ?? pane.foreground();
     return await readerOf(job, { modes, tty: () => readTty(job.tty) });
+  }
+
+  /** Whether a reader of lines has printed nothing since the last input, and so is still there. */
+  #hasOnlyEchoed(): boolean {
+    const { follower: { shaper } } = this.parts;
+    const { cursorHidden, alternateScreen } = shaper.modes;
+    return this.store.journal.end.offset <= this.#sent.echoEnd && !shaper.midLine &&
+      !cursorHidden && !alternateScreen;
   }
 
   /**
@@ -212,6 +224,10 @@ export class Sender {
     };
     this.#expectEcho(hasMore ? textOf(first) : echoedText(request), position.pending);
     this.#drawsSecret = drawsSecret;
+    const isEchoed = reader === "lines" && this.#tty?.echo && !request.steps;
+    this.#sent.echoEnd = isEchoed
+      ? Math.max(this.#sent.echoEnd, position.offset) + byteLength(textOf(first)) + 1
+      : -1;
     store.noteDelivery(token, null);
 
     const before = state.lastCommand;
