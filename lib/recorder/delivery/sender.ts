@@ -3,7 +3,6 @@ import { type TtyModes, ttyModes } from "../../system/tty_modes.ts";
 import type { Input, InputPosition, Operations } from "../../protocol/messages.ts";
 import { asPairmuxError, PairmuxError } from "../../system/errors.ts";
 import { attempt, writePrivate } from "../../system/files.ts";
-import { signalForeground } from "../../system/processes.ts";
 import { byteLength, decode } from "../../system/text.ts";
 import type { Backlog } from "./backlog.ts";
 import { notDelivered } from "./refusals.ts";
@@ -19,6 +18,7 @@ import type { Addressees } from "./addressees.ts";
 import type { CommandSlot } from "./command_slot.ts";
 import type { Turns } from "./turns.ts";
 import { type Reader, readerOf } from "./readers.ts";
+import { CTRL_C, isInterrupt, TtyBuffer } from "./tty_buffer.ts";
 import { Typist } from "./typist.ts";
 
 type SendRequest = Operations["send"][0];
@@ -30,17 +30,9 @@ interface Prepared {
   drawsSecret: boolean;
 }
 
-/** In line mode the tty keeps this much of a line, and silently drops the rest. */
-const TTY_LINE_BYTES = Deno.build.os === "linux" ? 4095 : 1023;
-/**
- * Behind a full buffer of unread input (4 kB on Linux, 1,022 bytes on macOS), a typed Ctrl-C never
- * reaches the tty. Half leaves room for what a person typed, which is not counted.
- */
-const CLOGGING_BYTES = TTY_LINE_BYTES / 2;
 const PROMPT_PATIENCE_MS = 1000;
 const EXIT_LOOK_MS = 20;
 const QUESTION_CHARACTERS = 300;
-const CTRL_C = 3;
 const CTRL_D = 4;
 // deno-lint-ignore no-control-regex
 const PASTE_BRACKETS = /\x1b\[20[01]~/g;
@@ -65,11 +57,11 @@ export interface SenderParts {
 
 /** Types what `send` was given. */
 export class Sender {
-  /**
-   * Bytes sent to the running command, and those of its unfinished line. If it reads lines, the
-   * journal will end at `echoEnd` once the tty has echoed them.
-   */
-  #sent = { command: 0, bytes: 0, line: 0, echoEnd: -1 };
+  /** The command that the next three are about. */
+  #command = 0;
+  #buffer: TtyBuffer;
+  /** If it reads lines, where the journal will end once the tty has echoed what was sent. */
+  #echoEnd = -1;
   /** The tty's modes as last seen during that command. */
   #tty: TtyModes | undefined;
   /** What `Prepared` said of the input that is being typed. */
@@ -79,6 +71,7 @@ export class Sender {
 
   constructor(readonly store: Store, readonly parts: SenderParts) {
     this.#typist = new Typist(parts);
+    this.#buffer = new TtyBuffer(parts.pane);
   }
 
   /** @param operate Decides what to type, with the pane's input all to itself. */
@@ -111,8 +104,10 @@ export class Sender {
     const { follower: { shell, shaper }, questions, pane, redactor, screens } = this.parts;
     const patience = Math.min(request.startBy - Date.now(), PROMPT_PATIENCE_MS);
     await changes.until(() => !shell.owesMark, patience, signal);
-    if (this.#sent.command !== state.lastCommand) {
-      this.#sent = { command: state.lastCommand, bytes: 0, line: 0, echoEnd: -1 };
+    if (this.#command !== state.lastCommand) {
+      this.#command = state.lastCommand;
+      this.#buffer = new TtyBuffer(pane);
+      this.#echoEnd = -1;
       this.#tty = undefined;
     }
     let tty = questions.tty;
@@ -125,7 +120,7 @@ export class Sender {
     } catch (error) {
       throw notDelivered("E_BAD_ARGS", asPairmuxError(error).message);
     }
-    await this.#requireLinesToFit(strokes);
+    await this.#buffer.requireLinesToFit(strokes);
     const mustKnow = request.watched && state.phase !== "idle" && echoedText(request) !== "";
     this.#tty = (mustKnow ? await readTty() : tty) ?? this.#tty;
     const isSecret = this.#asksForSecret();
@@ -166,7 +161,7 @@ export class Sender {
   #hasOnlyEchoed(): boolean {
     const { follower: { shaper } } = this.parts;
     const { cursorHidden, alternateScreen } = shaper.modes;
-    return this.store.journal.end.offset <= this.#sent.echoEnd && !shaper.midLine &&
+    return this.store.journal.end.offset <= this.#echoEnd && !shaper.midLine &&
       !cursorHidden && !alternateScreen;
   }
 
@@ -181,29 +176,6 @@ export class Sender {
     const status = this.parts.slot.status();
     if (status?.code === undefined || status.serial !== resume.runningSerial) return;
     await changes.until(() => state.phase !== "running", PROMPT_PATIENCE_MS);
-  }
-
-  async #requireLinesToFit(strokes: Stroke[]): Promise<void> {
-    let { line } = this.#sent;
-    let longest = 0;
-    for (const { bytes } of strokes) {
-      for (const byte of bytes) {
-        // Newline, return, Ctrl-C, Ctrl-D and Ctrl-U each empty the tty's line.
-        if (byte === 10 || byte === 13 || byte === CTRL_C || byte === 4 || byte === 21) line = 0;
-        else if (++line > longest) longest = line;
-      }
-    }
-    if (longest > TTY_LINE_BYTES) {
-      if ((await ttyModes(this.parts.pane.tty))?.lineMode ?? true) {
-        throw notDelivered(
-          "E_BAD_ARGS",
-          `a line of ${longest} bytes would be cut: the program reads whole lines, and the tty ` +
-            `keeps ${TTY_LINE_BYTES} bytes of each; send shorter lines, or use a file`,
-        );
-      }
-      line = 0;
-    }
-    this.#sent.line = line;
   }
 
   async #deliver(request: SendRequest, prepared: Prepared): Promise<InputPosition> {
@@ -225,8 +197,8 @@ export class Sender {
     this.#expectEcho(hasMore ? textOf(first) : echoedText(request), position.pending);
     this.#drawsSecret = drawsSecret;
     const isEchoed = reader === "lines" && this.#tty?.echo && !request.steps;
-    this.#sent.echoEnd = isEchoed
-      ? Math.max(this.#sent.echoEnd, position.offset) + byteLength(textOf(first)) + 1
+    this.#echoEnd = isEchoed
+      ? Math.max(this.#echoEnd, position.offset) + byteLength(textOf(first)) + 1
       : -1;
     store.noteDelivery(token, null);
 
@@ -273,7 +245,7 @@ export class Sender {
       reader: atPrompt ? "shell" : reader,
       deadline,
       onMasked: (text: string) => this.parts.redactor.addSent(text),
-      write: (bytes: Uint8Array) => this.#write(bytes),
+      write: (bytes: Uint8Array) => this.#buffer.write(bytes),
       // What is typed after its command's end would be run by the shell.
       mayGoOn: async (): Promise<boolean> => {
         if (atPrompt) return true;
@@ -328,29 +300,12 @@ export class Sender {
     return !tty?.lineMode || tty.echo;
   }
 
-  async #write(bytes: Uint8Array): Promise<void> {
-    const signalled = isInterrupt(bytes) && await this.#interruptPastUnreadInput();
-    if (!signalled) await this.parts.pane.type(bytes);
-    this.#sent.bytes += bytes.length;
-  }
-
   #expectEcho(text: string, pending: string): void {
     const tty = this.#tty;
     if (text === "" || tty?.lineMode && !tty.echo) return;
     const before = pending.slice(pending.lastIndexOf("\n") + 1);
     this.parts.follower.transcript.echoes.expect(text, { byTty: tty?.echo ?? true, before });
   }
-
-  async #interruptPastUnreadInput(): Promise<boolean> {
-    const { store: { state }, parts: { pane } } = this;
-    if (this.#sent.bytes < CLOGGING_BYTES || state.phase !== "running") return false;
-    return (await ttyModes(pane.tty))?.signals === true &&
-      signalForeground(state.processes.pane, "SIGINT");
-  }
-}
-
-function isInterrupt(bytes: Uint8Array): boolean {
-  return bytes.length === 1 && bytes[0] === CTRL_C;
 }
 
 function textOf(strokes: Stroke[]): string {
