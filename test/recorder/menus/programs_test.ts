@@ -57,7 +57,7 @@ test("fzf gets every option from every starting place, in each layout", (box) =>
     questions,
     ({ kind, message, labels, start }) =>
       `printf '%s\\n' ${words(labels)} | fzf --sync ${kind} --prompt ${quote(`${message} `)} ` +
-      `--bind ${quote(`start:pos(${start + 1})`)} >>answers`,
+      `--bind ${quote(`load:pos(${start + 1})`)} >>answers`,
   );
 }, { needs: ["fzf"] });
 
