@@ -83,13 +83,17 @@ export function withoutOwnLine(
       splitAtText([line], at === first ? options : redrawn)?.before ?? line
     );
   }
-  let wanted = squeeze(text);
+  let wanted = text;
   const rests = lines.map((line) => {
     let taken = 0;
-    for (let at = 0; wanted !== "" && (line[at] === " " || line[at] === wanted[0]); at++) {
-      if (line[at] !== " ") [wanted, taken] = [wanted.slice(1), at + 1];
+    for (let at = 0; wanted !== "" && at < line.length; at++) {
+      // A space may be echoed alone, or be lost at the pane's edge, where an editor adds its own.
+      const left = line[at] === " " ? wanted : wanted.trimStart();
+      if (line[at] === left[0]) [wanted, taken] = [left.slice(1), at + 1];
+      else if (line[at] !== " ") break;
     }
-    return line.slice(taken).replace(/^ /, (space) => taken > 0 ? "" : space);
+    const mayBePadded = taken > 0 && line[taken - 1] !== " ";
+    return line.slice(taken).replace(/^ /, (space) => mayBePadded ? "" : space);
   });
   return wanted === "" ? rests : undefined;
 }
