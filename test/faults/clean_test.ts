@@ -19,8 +19,15 @@ test("kill spares a process that has been given a dead terminal's pids", async (
   const { processes } = box.stateOf();
   await box.json("kill", "t");
   await untilNothingRuns(box);
-  const { pid } = box.spawn(["setsid", "sleep", "900"], { stdout: "null", stderr: "null" });
-  const heir = identify(pid);
+  // `ps` tells start times only to a second, and no real pid comes round again within one.
+  const heir = await eventually(() => {
+    const child = box.spawn(["setsid", "sleep", "900"], { stdout: "null", stderr: "null" });
+    const process = identify(child.pid);
+    const isLater = Object.values(processes).every(({ started }) => started !== process.started);
+    if (!isLater) child.kill();
+    return isLater && process;
+  });
+  const { pid } = heir;
   const reused = Object.entries(processes).map(([role, process]) => [role, { ...process, pid }]);
   editState(box, "t", { phase: "idle", processes: Object.fromEntries(reused) });
   assertFields(await box.json("peek", "t"), { status: "dead" });

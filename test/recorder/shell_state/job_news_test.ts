@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { Jobs } from "../../../lib/recorder/shell_state/jobs.ts";
 import { Shaper } from "../../../lib/shape/shaper.ts";
 import { assertFields } from "../../support/sandbox.ts";
-import { inShells, POSIX_SHELLS, SHELLS } from "../../support/shells.ts";
+import { inShells, IS_BASH_3, POSIX_SHELLS, SHELLS } from "../../support/shells.ts";
 
 inShells(SHELLS, "output that looks like news of a job is kept", async (t) => {
   await t.gives("python3 -c 'print([5 & 3], 100)'", "[1] 100");
@@ -28,7 +28,8 @@ inShells(POSIX_SHELLS, "so is a true copy of it, beside the job itself", async (
 });
 
 inShells(POSIX_SHELLS, "news of a job that is over at once is left out too", async (t) => {
-  await t.gives("true & wait\n".repeat(40), "");
+  // bash 3's `wait` may give the news in a form that any program could print, which is kept.
+  if (!IS_BASH_3) await t.gives("true & wait\n".repeat(40), "");
   const { exit_code, output = "" } = await t.run("true & false; exit", { timeout: "5s" });
   assertEquals([exit_code, output.replace("zsh: warning: 1 jobs SIGHUPed", "")], [1, ""]);
 });
