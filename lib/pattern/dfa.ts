@@ -9,7 +9,7 @@ import { isAnchored, type Syntax } from "./syntax.ts";
 const MAX_CELLS = 1 << 21;
 const MAX_THREADS = 1 << 21;
 const FIRST_CELLS = 1 << 12;
-const FIRST_CODE_POINTS = 0x80;
+const FIRST_CODE_POINTS = 0x100;
 
 // A cell holds the offset of the next state's row, negated if a match ends before the character.
 const UNKNOWN = 0;
@@ -65,8 +65,9 @@ export class Dfa {
   find(bytes: Uint8Array, search: Search): number {
     const { from, to, earliest, state } = search;
     let row = state ? this.#reenter(state) : this.#width;
-    let cells = this.#cells;
-    let columnOf = this.#columnOf;
+    // The loop is far faster while these are constant, so it pauses for either to grow.
+    const cells = this.#cells;
+    const columnOf = this.#columnOf;
     for (let at = from; at < to;) {
       const start = at;
       let codePoint = bytes[at++]!;
@@ -75,14 +76,18 @@ export class Dfa {
         codePoint = (lead & 0x1f) << 6 | bytes[at++]! & 0x3f;
         if (lead >= 0xe0) codePoint = codePoint << 6 & 0xffff | bytes[at++]! & 0x3f;
         if (lead >= 0xf0) codePoint = codePoint << 6 | bytes[at++]! & 0x3f;
+        if (columnOf.length === FIRST_CODE_POINTS) {
+          this.#columnOf = grown(columnOf, new Uint16Array(MAX_CODE_POINT + 1));
+          return this.#pause(search, { row, at: start });
+        }
       }
       let cell = cells[row + columnOf[codePoint]! | 0]!;
       if (cell <= UNKNOWN) {
         if (cell === UNKNOWN) {
-          if (this.#work > WORK.share) return this.#pause(search, { row, at: start });
+          if (this.#work > WORK.share || this.#makeRoom()) {
+            return this.#pause(search, { row, at: start });
+          }
           cell = this.#learn(row, codePoint);
-          cells = this.#cells;
-          columnOf = this.#columnOf;
         }
         if (cell === HOPELESS) {
           at = findNewline(bytes, at) + 1;
@@ -105,8 +110,17 @@ export class Dfa {
   }
 
   #reenter(state: State): number {
+    this.#makeRoom();
     if (this.#isFull) this.#forget();
     return this.#add(state);
+  }
+
+  /** Says whether it had to. One step adds at most two rows, and may double their width. */
+  #makeRoom(): boolean {
+    const needed = 2 * this.#width * (this.#states.length + 2);
+    if (this.#cells.length === MAX_CELLS || needed <= this.#cells.length) return false;
+    this.#cells = grown(this.#cells, new Int32Array(MAX_CELLS));
+    return true;
   }
 
   get #isFull(): boolean {
@@ -116,17 +130,13 @@ export class Dfa {
   /** Works out a cell. Every other row offset is stale afterwards. */
   #learn(row: number, codePoint: number): number {
     const state = this.#states[row / this.#width]!;
-    if (codePoint >= this.#columnOf.length) {
-      this.#columnOf = grown(this.#columnOf, new Uint16Array(MAX_CODE_POINT + 1));
-    }
     const column = this.#columnOf[codePoint] ||= this.#classify(codePoint);
     if (this.#isFull || column >= this.#width) {
       this.#forget();
       if (column >= this.#width) this.#width *= 2;
       row = this.#add(state);
     }
-    const cell = this.#cells[row + column] || this.#step(state, codePoint);
-    return this.#cells[row + column] = cell;
+    return this.#cells[row + column] ||= this.#step(state, codePoint);
   }
 
   /** Characters share a column when they are in the same sets and alike to assertions. */
@@ -183,11 +193,7 @@ export class Dfa {
 
   #add(state: State): number {
     this.#threadCount += state.threads.length;
-    const end = this.#states.push(state) * this.#width;
-    if (end > this.#cells.length && this.#cells.length < MAX_CELLS) {
-      this.#cells = grown(this.#cells, new Int32Array(MAX_CELLS));
-    }
-    return end - this.#width;
+    return (this.#states.push(state) - 1) * this.#width;
   }
 
   #forget(): void {
