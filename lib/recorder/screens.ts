@@ -8,8 +8,13 @@ import type { Store } from "./store.ts";
 const TMUX_PATIENCE_MS = 3000;
 
 /** Runs a tmux command on the terminal's pane. */
-export async function askTmux({ spec }: Store, command: string[]): Promise<string> {
-  const output = await within(TMUX_PATIENCE_MS, (signal) => runOnPane(spec, command, signal));
+export function askTmux({ spec }: Store, command: string[]): Promise<string> {
+  return answerInTime((signal) => runOnPane(spec, command, signal));
+}
+
+/** Gives up on a tmux server that is stopped or stuck. */
+export async function answerInTime(ask: (signal: AbortSignal) => Promise<string>): Promise<string> {
+  const output = await within(TMUX_PATIENCE_MS, ask);
   if (output === undefined) throw new PairmuxError("E_TMUX", "the tmux server does not answer");
   return output;
 }

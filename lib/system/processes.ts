@@ -122,6 +122,11 @@ export function threadsOf(pid: number): string[] {
   return listProc(`${pid}/task`);
 }
 
+/** Whether a pid was given out after one and no later than another. Pids wrap around. */
+export function isPidBetween(pid: number, [after, newest]: [number, number]): boolean {
+  return after <= newest ? after < pid && pid <= newest : after < pid || pid <= newest;
+}
+
 export function childrenOf(pid: number): number[] {
   return processTable().childrenOf(pid);
 }

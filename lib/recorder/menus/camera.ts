@@ -1,14 +1,12 @@
-import { PairmuxError } from "../../system/errors.ts";
-import { within } from "../../system/time.ts";
 import { type Cell, parseCapture } from "../../tmux/capture.ts";
 import { runTmux } from "../../tmux/client.ts";
 import { OWN_PANE } from "../../tmux/pane.ts";
 import type { Follower } from "../follower.ts";
 import type { Redactor } from "../output/redactor.ts";
+import { answerInTime } from "../screens.ts";
 import type { Store } from "../store.ts";
 import { FRAME, parseRow, type Screen, textOf } from "./layout/rows.ts";
 
-const TMUX_PATIENCE_MS = 3000;
 /** A numbered list may be longer than the screen. */
 const HISTORY_ROWS = 300;
 
@@ -51,8 +49,7 @@ export class Camera {
   async #ask(commands: string[][]): Promise<string> {
     const { store: { spec, resume }, parts: { redactor } } = this;
     const onPane = commands.map(([name, ...args]) => [name!, "-t", OWN_PANE, ...args]);
-    const output = await within(TMUX_PATIENCE_MS, (signal) => runTmux(spec.tmux, onPane, signal));
-    if (output === undefined) throw new PairmuxError("E_TMUX", "the tmux server does not answer");
+    const output = await answerInTime((signal) => runTmux(spec.tmux, onPane, signal));
     const masked = redactor.maskLines(output);
     return resume.secretSentTo === undefined ? masked : redactor.maskPieces(masked);
   }

@@ -1,5 +1,11 @@
 import { descriptorsOf, targetOf } from "../../system/descriptors.ts";
-import { listProc, type ProcessInfo, processInfo, processTable } from "../../system/processes.ts";
+import {
+  isPidBetween,
+  listProc,
+  type ProcessInfo,
+  processInfo,
+  processTable,
+} from "../../system/processes.ts";
 
 const MOST_PROCESSES = 256;
 /** A helper that opens a tty by its name has little else open. */
@@ -11,10 +17,9 @@ const MOST_DESCRIPTORS = 16;
  */
 export function outsidersOn(tty: string, { group, session }: ProcessInfo): ProcessInfo[] {
   const newest = processTable().newestPid() ?? Infinity;
-  // Pids wrap around.
-  const isNew = (pid: number): boolean =>
-    newest >= group ? pid > group && pid <= newest : pid > group || pid <= newest;
-  return listProc("").map(Number).filter((pid) => pid !== Deno.pid && isNew(pid))
+  return listProc("").map(Number).filter((pid) =>
+    pid !== Deno.pid && isPidBetween(pid, [group, newest])
+  )
     .slice(-MOST_PROCESSES)
     .filter((pid) =>
       descriptorsOf(pid).slice(0, MOST_DESCRIPTORS).some((fd) => targetOf(pid, fd) === tty)

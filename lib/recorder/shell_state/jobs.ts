@@ -1,3 +1,4 @@
+import { isPidBetween } from "../../system/processes.ts";
 import { squeeze } from "./echo.ts";
 
 /** What the kernel can say of the shell's children. */
@@ -41,12 +42,7 @@ export class Jobs {
   checkNew(pid: number): "confirmed" | "refuted" | "gone" | "unknown" {
     const newest = this.#newestPid(pid);
     const floor = this.#floor;
-    const isNew = newest === undefined
-      ? pid !== floor
-      // Pids wrap around.
-      : floor <= newest
-      ? floor < pid && pid <= newest
-      : floor < pid || pid <= newest;
+    const isNew = newest === undefined ? pid !== floor : isPidBetween(pid, [floor, newest]);
     if (!isNew) return "refuted";
     const child = this.probe.childAt(pid);
     if (this.#named.has(pid) || child === "background") return "confirmed";
