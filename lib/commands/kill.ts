@@ -5,7 +5,6 @@ import { summaryOf } from "../client/reply/status.ts";
 import { survivorParts } from "../client/reply/survivors.ts";
 import { PairmuxError } from "../system/errors.ts";
 import { withChildren, withTrueParents } from "../client/lifecycle/family.ts";
-import { Link } from "../client/connect/link.ts";
 import {
   requireState,
   type Skipped,
@@ -50,16 +49,11 @@ export async function operate(args: Args, { home }: Context): Promise<Draft> {
   // Our own terminal may be among them, and its hang-up must not stop the job half done.
   const carryOn = (): void => {};
   if (inside) Deno.addSignalListener("SIGHUP", carryOn);
-  const { survivors, unseen } = await terminate(home, targets, { daemons })
+  const { after, survivors, unseen } = await terminate(home, targets, { daemons })
     .finally(() => inside && Deno.removeSignalListener("SIGHUP", carryOn));
 
-  const killed = await Promise.all(
-    targets.filter(({ name, phase }) => phase !== "dead" || names?.includes(name)).map((state) => {
-      // The protocol is hidden from the link, which would refuse a newer one. The recorder was
-      // ended by signals, so only its files are read.
-      const link = new Link(home, state.name, { ...state, protocol: 0 });
-      return link.refresh().finally(() => link.close());
-    }),
+  const killed = after.filter(({ name }, index) =>
+    targets[index]!.phase !== "dead" || names?.includes(name)
   );
   const living = killed.find(({ phase }) => phase !== "dead");
   if (living) {

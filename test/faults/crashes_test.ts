@@ -195,6 +195,19 @@ for (const [name, find] of Object.entries(STOPPABLE)) {
   });
 }
 
+test("kill says killed although the recorder's lock outlasts the recorder", async (box) => {
+  await box.open();
+  const { shell, recorder } = box.stateOf().processes;
+  // This stands for a killed recorder's last thread, which a busy machine is slow to end.
+  using lock = Deno.openSync(`${folderOf(box)}/lock`);
+  const locking = lock.lock(true);
+  await whileStopped(serverOf(box), async () => {
+    assertFields(await box.json("kill", "t"), { status: "killed" });
+    assertEquals([isAlive(shell), isAlive(recorder)], [false, false]);
+  });
+  await locking;
+});
+
 const DISASTERS = {
   "the tmux server is killed": (box) => signal(serverOf(box), "SIGKILL"),
   "everything dies at once, as in a restart": (box) => {

@@ -8,18 +8,17 @@ const TMUX_PATIENCE_MS = 500;
 
 /**
  * A recorder holds its folder's lock. While one that was killed is started again, only the pane's
- * pipe shows it. So this is `undefined` if the lock is free and there is no socket to ask that of.
+ * pipe shows it. So this is `undefined` if the lock is free and tmux can't be asked about that.
  */
 export async function recorderLives(
   folder: string,
   state: TerminalState,
 ): Promise<boolean | undefined> {
-  if (hasRecorder(state) || await isLocked(`${folder}/lock`)) return true;
+  const lock = `${folder}/lock`;
+  if (hasRecorder(state) || await isLocked(lock)) return true;
   const { isPiped } = await import("../../tmux/pane.ts");
-  const answer = await within(
-    TMUX_PATIENCE_MS,
-    async (signal) => ({ piped: await isPiped(state, signal).catch(() => undefined) }),
-  );
-  // A server that is slow or stopped is no evidence of an end.
-  return answer ? answer.piped : true;
+  const piped = await within(TMUX_PATIENCE_MS, (signal) => isPiped(state, signal))
+    .catch(() => undefined);
+  // While a slow tmux kept us waiting, a recorder may have been started again.
+  return piped ?? (await isLocked(lock) || undefined);
 }

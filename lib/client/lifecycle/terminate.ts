@@ -1,13 +1,14 @@
 import { endProcesses } from "../../protocol/end_processes.ts";
 import type { Ended, Survivor } from "../../protocol/messages.ts";
 import type { TerminalState } from "../../protocol/state.ts";
+import { attempt } from "../../system/files.ts";
 import { isAlive, isInOurNamespace, processTable, signalProcess } from "../../system/processes.ts";
 import { poll, within } from "../../system/time.ts";
 import { closePane } from "../../tmux/pane.ts";
 import type { Home } from "../connect/home.ts";
 import { Link, PATIENCE_MS } from "../connect/link.ts";
 import { recorderLives } from "../connect/liveness.ts";
-import { hasRecorder, storedState } from "../connect/stored_state.ts";
+import { asDead, hasRecorder, storedState } from "../connect/stored_state.ts";
 
 const EXIT_GRACE_MS = 300;
 const HANGUP_GRACE_MS = 1000;
@@ -15,6 +16,8 @@ const HANGUP_GRACE_MS = 1000;
 const RECORDER_PATIENCE_MS = 6000;
 
 export interface Termination {
+  /** Each terminal as it is afterwards. One that could not be reached is not dead. */
+  after: TerminalState[];
   survivors: Survivor[];
   /** The terminals that may have left processes which nobody could look for. */
   unseen: string[];
@@ -48,7 +51,29 @@ export async function terminate(
     const canLook = processTable().name !== "none" && isInOurNamespace(state.processes.pane);
     return outcome === "hung-up" || daemons && !canLook;
   });
-  return { survivors, unseen: unseen.map(({ name }) => name) };
+  const after = await Promise.all(
+    states.map((state) => far.includes(state) ? askedState(home, state) : endedState(home, state)),
+  );
+  return { after, survivors, unseen: unseen.map(({ name }) => name) };
+}
+
+/**
+ * The state of a terminal that was seen to end. Its lock would prove less: a recorder that was
+ * killed holds that until its last thread has gone.
+ */
+function endedState(home: Home, state: TerminalState): TerminalState {
+  const stored = attempt(() => storedState(home, state.name));
+  return asDead(stored?.id === state.id ? stored : state);
+}
+
+function askedState(home: Home, state: TerminalState): Promise<TerminalState> {
+  const link = linkOfAnyProtocol(home, state);
+  return link.refresh().finally(() => link.close());
+}
+
+/** The protocol is hidden from the link, which would refuse a newer one. */
+function linkOfAnyProtocol(home: Home, state: TerminalState): Link {
+  return new Link(home, state.name, { ...state, protocol: 0 });
 }
 
 /** Waits for the recorders to exit, as each does when its pane closes, and kills any that stay. */
@@ -78,8 +103,7 @@ async function endFromAfar(
   state: TerminalState,
   daemons: boolean | undefined,
 ): Promise<Ended | "hung-up" | "not-found"> {
-  // The protocol is hidden from the link, which would refuse a newer one.
-  const link = new Link(home, state.name, { ...state, protocol: 0 });
+  const link = linkOfAnyProtocol(home, state);
   const ask = async (): Promise<Ended | undefined> => {
     const isHeard = await link.request("state", {}, { patienceMs: 3 * PATIENCE_MS }) !== undefined;
     if (!isHeard) return undefined;
