@@ -1,4 +1,6 @@
 import { assertEquals } from "@std/assert";
+import { listFolder } from "../../lib/system/files.ts";
+import { listProcFolder, readProcFile } from "../../lib/system/proc_table.ts";
 import { allProcesses, argumentsOf } from "../../lib/system/processes.ts";
 import { openFilesOf } from "./processes.ts";
 import { eventually } from "./sandbox.ts";
@@ -27,9 +29,18 @@ export function untilChannelWaiters(box, count) {
   return eventually(() =>
     allProcesses().flatMap(({ pid }) => {
       if (pid !== Deno.pid && !argumentsOf(pid).includes("wait")) return [];
-      const open = openFilesOf(pid);
-      return open.includes("anon_inode:inotify") ? open.filter((path) => path === hold) : [];
+      return watchesChannel(box, pid) ? openFilesOf(pid).filter((path) => path === hold) : [];
     }).length === count
+  );
+}
+
+/** An inotify descriptor alone proves nothing: Deno keeps it open once anything has been watched. */
+function watchesChannel(box, pid) {
+  const channels = `${box.state}/default/channels`;
+  const watches = listProcFolder(`${pid}/fdinfo`).map((fd) => readProcFile(`${pid}/fdinfo/${fd}`))
+    .join("");
+  return listFolder(channels).some((name) =>
+    watches.includes(` ino:${Deno.statSync(`${channels}/${name}`).ino.toString(16)} `)
   );
 }
 

@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
+import { later } from "../../support/faults.ts";
 import {
   assertFields,
   eventually,
@@ -123,10 +124,11 @@ test("what held before counts once it has changed", async (box) => {
 
   const old = serve(0);
   const { port } = old.addr;
-  const waiting = box.run("touch typed; sleep 99", "--replace", `--port=${port}`);
+  const waiting = later(box.run("touch typed; sleep 99", "--replace", `--port=${port}`));
   await eventually(() => exists(`${box.work}/typed`));
   await old.shutdown();
-  await using _new = serve(port);
+  // Another test's connection may have the port for a moment.
+  await using _new = await eventually(() => serve(port));
   assertFields(await waiting, { status: "ready", held_before: true });
 }, NEEDS_PROC);
 
