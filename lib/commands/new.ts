@@ -2,7 +2,7 @@ import { shortLifeWarning } from "../client/connect/confinement.ts";
 import type { ArgsOf, CommandRecord } from "./flags/record.ts";
 import { OPEN_FLAGS } from "./flags/table.ts";
 import type { TerminalState } from "../protocol/state.ts";
-import { reportShown } from "../client/reply/shown.ts";
+import { shownBy } from "../client/reply/shown.ts";
 import type { Context } from "../client/reply/context.ts";
 import { boundsFor, outputOf, PROGRESS_LINES } from "../client/reply/output.ts";
 import type { Draft } from "../client/reply/reply.ts";
@@ -59,8 +59,8 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
       const next = state.program ? callOn(state.name, "wait", { done: true }) : runHint(state.name);
       return { status: "created", ...draft, next: [next] };
     }
-    if (state.prompt) link.tell("report", { prompt: state.question?.id });
-    reportShown(link, state, { prompt: state.prompt });
+    const { prompt, question } = state;
+    if (prompt) link.tell("report", { prompt: question?.id, shown: shownBy({ prompt }, state) });
     return {
       status: state.prompt ? "awaiting-input" : "timeout",
       ...draft,

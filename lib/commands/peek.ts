@@ -1,7 +1,7 @@
 import { sandboxWarning } from "../client/connect/confinement.ts";
 import { type ArgsOf, type CommandRecord, usageError } from "./flags/record.ts";
 import { lastExitCode, statusOf } from "../protocol/state.ts";
-import { reportShown } from "../client/reply/shown.ts";
+import { shownBy } from "../client/reply/shown.ts";
 import type { Context } from "../client/reply/context.ts";
 import { boundsFor, explainedOutput, hasFailed, type Output } from "../client/reply/output.ts";
 import type { Draft } from "../client/reply/reply.ts";
@@ -42,7 +42,8 @@ export function operate(args: Args, context: Context): Promise<Draft> {
       ? await screenOf(link, args, context)
       : undefined;
     const { state } = link;
-    reportShown(link, state, { status: statusOf(state), prompt: state.prompt });
+    const looked = shownBy({ status: statusOf(state), prompt: state.prompt }, state);
+    if (looked) link.tell("report", { shown: looked });
     const view = new View(link.folder, state);
     try {
       const span = args.since ? spanAfter(resolveSince(args.since, view), view) : view.all;

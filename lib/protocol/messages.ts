@@ -93,6 +93,8 @@ export interface Operations {
   unstored: [Record<never, never>, Pick<RecorderSpec, "secrets" | "envSums">];
   /** Ends the terminal's processes, from where their pids mean something. */
   end: [{ daemons?: boolean }, Ended];
+  /** Stops the pushes to a connection that its client keeps for a later call. */
+  unsubscribe: [Record<never, never>, null];
   /** Claims the unread notes. */
   takeNotes: [Record<never, never>, string[]];
 }

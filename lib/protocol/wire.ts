@@ -35,40 +35,70 @@ export class MessageParser<T> {
 export class Wire<Incoming, Outgoing> {
   /** How many messages are waiting to be written. */
   unwritten = 0;
+  hasEnded = false;
+  #queue: string[] = [];
   #writing: Promise<void> = Promise.resolve();
+  #receiver: { onMessage(message: Incoming): void; done(): void } | undefined;
 
   constructor(readonly connection: Deno.Conn) {}
 
-  /** Hands over each message until the other end closes, breaks or sends nonsense. */
-  async receive(onMessage: (message: Incoming) => void): Promise<void> {
-    const parser = new MessageParser<Incoming>();
-    const buffer = new Uint8Array(16 * KIB);
-    try {
-      for (let count; (count = await this.connection.read(buffer)) !== null;) {
-        for (const message of parser.push(buffer.subarray(0, count))) onMessage(message);
-      }
-    } catch {
-      // To the caller, every way that a socket can end is the same.
-    }
-    this.close();
+  /**
+   * Hands over each message until the other end closes, breaks or sends nonsense, or until the next
+   * call of this takes over.
+   */
+  receive(onMessage: (message: Incoming) => void): Promise<void> {
+    if (this.hasEnded) return Promise.resolve();
+    const earlier = this.#receiver;
+    const receiving = new Promise<void>((done) => this.#receiver = { onMessage, done });
+    if (earlier) earlier.done();
+    else this.#readAll();
+    return receiving;
+  }
+
+  /** Holds a message until the next `send` or `flush`, as each write has to wake the other end. */
+  enqueue(message: Outgoing): void {
+    this.#queue.push(JSON.stringify(message) + "\n");
+    this.unwritten++;
+  }
+
+  send(message: Outgoing): Promise<void> {
+    this.enqueue(message);
+    return this.flush();
   }
 
   /**
-   * Resolves once written. A write fails only when the other end has gone, which `receive` reports
-   * after it has read all that the other end sent.
+   * Resolves once all is written. A write fails only when the other end has gone, which `receive`
+   * reports after it has read all that the other end sent.
    */
-  send(message: Outgoing): Promise<void> {
-    const bytes = encode(JSON.stringify(message) + "\n");
-    this.unwritten++;
+  flush(): Promise<void> {
     return this.#writing = this.#writing.then(async () => {
+      const lines = this.#queue.splice(0);
+      const bytes = encode(lines.join(""));
       for (let done = 0; done < bytes.length;) {
         done += await this.connection.write(bytes.subarray(done));
       }
-      this.unwritten--;
+      this.unwritten -= lines.length;
     }).catch(() => {});
   }
 
   close(): void {
     attempt(() => this.connection.close());
+  }
+
+  async #readAll(): Promise<void> {
+    const parser = new MessageParser<Incoming>();
+    const buffer = new Uint8Array(16 * KIB);
+    try {
+      for (let count; (count = await this.connection.read(buffer)) !== null;) {
+        for (const message of parser.push(buffer.subarray(0, count))) {
+          this.#receiver!.onMessage(message);
+        }
+      }
+    } catch {
+      // To the caller, every way that a socket can end is the same.
+    }
+    this.close();
+    this.hasEnded = true;
+    this.#receiver!.done();
   }
 }

@@ -47,6 +47,7 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
     sendSteps: (request, signal) => sender.send(request, signal),
     choose: (request, signal) =>
       sender.send(request, signal, (keyboard) => parts.chooser.choose(request, keyboard, signal)),
+    unsubscribe: () => null,
     unstored: () => ({ secrets: spec.secrets, envSums: spec.envSums }),
     end: ({ daemons }, callerLeft) => endTerminal({ ...spec, state }, { daemons, callerLeft }),
     screen: ({ ansi }) => screens.capture(ansi),

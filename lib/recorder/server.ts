@@ -118,6 +118,7 @@ export class Server {
 
   async #answer(client: Client, request: Request, signal: AbortSignal): Promise<void> {
     const { id, operation, subscribe, args } = request;
+    if (operation === "unsubscribe") client.subscription = undefined;
     const { handlers, snapshot, onSubscribe } = this.recorder;
     const answer: Message = { protocol: PROTOCOL, id };
     try {

@@ -2,6 +2,7 @@ import { variable } from "../../system/environment.ts";
 import { badArgs, messageOf, PairmuxError, readOnlySandbox } from "../../system/errors.ts";
 import { attempt, makeFolder, unlessMissing, userPath } from "../../system/files.ts";
 import { byteLength, fingerprint } from "../../system/text.ts";
+import type { IdleWires } from "./idle_wires.ts";
 import { Names } from "./names.ts";
 import { currentPlace, isCommonGround } from "./project.ts";
 import { defaultStateDir, makeDefaultStateDir } from "./state_dir.ts";
@@ -25,14 +26,15 @@ export interface HomeOptions {
   project?: string;
 }
 
-/** An MCP server keeps `adopted` from one call to the next. */
-type Options = HomeOptions & Pick<Caller, "adopted">;
+/** An MCP server keeps the last two from one call to the next. */
+type Options = HomeOptions & Pick<Caller, "adopted"> & { idleWires?: IdleWires };
 
 /** Where one set of terminals, and its tmux server, keep their files. */
 export class Home {
   readonly socket: string;
   /** The real path of the `project` option. */
   readonly project: string | undefined;
+  readonly idleWires: IdleWires | undefined;
   #stateDir: string;
   readonly #isDefault: boolean;
   readonly #adopted: Set<string> | undefined;
@@ -44,6 +46,7 @@ export class Home {
     this.socket = socket.toLowerCase();
     this.project = options.project === undefined ? undefined : projectFolder(options.project);
     this.#adopted = options.adopted;
+    this.idleWires = options.idleWires;
     const named = options.stateDir ?? (Deno.env.get("PAIRMUX_STATE_DIR") || undefined);
     this.#isDefault = named === undefined;
     const stateDir = userPath(named ?? defaultStateDir() ?? temporaryStateDir());

@@ -16,6 +16,7 @@ import { attempt } from "../../system/files.ts";
 import { isInOurNamespace, signalProcess } from "../../system/processes.ts";
 import { Changes } from "../../system/time.ts";
 import type { Home } from "./home.ts";
+import type { ClientWire } from "./idle_wires.ts";
 import { recorderLives } from "./liveness.ts";
 import { asDead, hasRecorder, requireState, storedState } from "./stored_state.ts";
 
@@ -52,14 +53,16 @@ export class Link {
   trouble: string | undefined;
   /** Set while the recorder lives, and trying again will not reach it. Only the files can be read. */
   barrier: PairmuxError | undefined;
-  #wire: Wire<Message, Request> | undefined;
+  #wire: ClientWire | undefined;
+  /** The recorder may yet answer something on the wire, or is waiting for it to close. */
+  #isOwed = false;
+  #hasTold = false;
   #active = false;
   #closed = false;
   #subscription: Subscription | undefined;
   #lastId = 0;
   #seenAliveAt = 0;
   #missingSince: number | undefined;
-  #unsent: Promise<void> | undefined;
   readonly #unanswered = new Map<number, Request>();
   readonly #answers = new Map<number, Message>();
 
@@ -91,6 +94,7 @@ export class Link {
   ): Promise<Operations[Name][1] | undefined> {
     if (this.dead) return undefined;
     const id = ++this.#lastId;
+    this.#isOwed ||= operation === "end";
     this.#subscription = subscribe ?? this.#subscription;
     const request = { protocol: PROTOCOL, id, operation, subscribe, args };
     this.#unanswered.set(id, request);
@@ -106,7 +110,7 @@ export class Link {
       onSent?.();
       await changes.until(settled, patienceMs, signal);
     } finally {
-      this.#unanswered.delete(id);
+      if (this.#unanswered.delete(id)) this.#isOwed = true;
     }
     const { result, error } = this.#answers.get(id) ?? {};
     this.#answers.delete(id);
@@ -115,9 +119,10 @@ export class Link {
     return result as Operations[Name][1] | undefined;
   }
 
-  /** Makes a request that has no answer. */
+  /** Makes a request that has no answer. It goes out with the next one, or as the link closes. */
   tell<Name extends Operation>(operation: Name, args: Operations[Name][0]): void {
-    this.#unsent = this.#wire?.send({ protocol: PROTOCOL, id: 0, operation, args });
+    this.#hasTold = true;
+    this.#wire?.enqueue({ protocol: PROTOCOL, id: 0, operation, args });
   }
 
   /** Brings the state up to date, from the files if the recorder is slow to answer. */
@@ -134,11 +139,18 @@ export class Link {
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#unsent;
-    // Closing makes the pending read fail. Waiting for that would cost a call half a millisecond.
-    if (this.#wire) return this.#wire.close();
+    const wire = this.#wire;
     this.changes.notify();
-    await this.changes.until(() => !this.#active, Infinity);
+    if (!wire) return void await this.changes.until(() => !this.#active, Infinity);
+    const isSettled = !this.#isOwed && this.#unanswered.size === 0;
+    const idle = isSettled ? this.home.idleWires : undefined;
+    if (idle && this.#subscription) this.tell("unsubscribe", {});
+    this.#wire = undefined;
+    // With nothing to tell there is no flush, which a stopped recorder could hold up.
+    if (this.#hasTold) await wire.flush();
+    // Closing makes the pending read fail. Waiting for that would cost a call half a millisecond.
+    if (idle) idle.keep(this.#socket, wire);
+    else wire.close();
   }
 
   async #keepConnected(): Promise<void> {
@@ -146,10 +158,7 @@ export class Link {
     let pause = RETRY_MS.first;
     while (!this.#closed && !this.dead) {
       try {
-        this.home.requireTrusted(this.state.runDir);
-        await this.#converse(
-          await Deno.connect({ transport: "unix", path: `${this.state.runDir}/socket` }),
-        );
+        await this.#converse(this.home.idleWires?.take(this.#socket) ?? await this.#connect());
         if (!this.#closed && !this.dead) this.#readFile();
         pause = RETRY_MS.first;
       } catch (error) {
@@ -162,13 +171,23 @@ export class Link {
     this.changes.notify();
   }
 
-  async #converse(connection: Deno.Conn): Promise<void> {
-    if (this.#closed) return connection.close();
-    const wire = this.#wire = new Wire<Message, Request>(connection);
+  get #socket(): string {
+    return `${this.state.runDir}/socket`;
+  }
+
+  async #connect(): Promise<ClientWire> {
+    this.home.requireTrusted(this.state.runDir);
+    return new Wire(await Deno.connect({ transport: "unix", path: this.#socket }));
+  }
+
+  async #converse(wire: ClientWire): Promise<void> {
+    if (this.#closed) return wire.close();
+    this.#wire = wire;
     const subscribe = this.#subscription;
     this.trouble = this.barrier = this.#missingSince = undefined;
     for (const request of this.#unanswered.values()) wire.send({ ...request, subscribe });
     if (subscribe && this.#unanswered.size === 0) {
+      this.#isOwed = true;
       wire.send({ protocol: PROTOCOL, id: -1, operation: "state", subscribe, args: {} });
     }
     this.changes.notify();

@@ -20,7 +20,7 @@ import { lostIn } from "../read/lost.ts";
 import { takeNotes } from "../connect/notes.ts";
 import type { Outcome } from "./check.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
-import { reportShown } from "../reply/shown.ts";
+import { shownBy } from "../reply/shown.ts";
 import { hookOutput } from "./hook_output.ts";
 import { LEAD_UP_LINES, linesBefore, unreadOutput } from "./unread_output.ts";
 import { readTo } from "../read/unread.ts";
@@ -54,13 +54,13 @@ export async function outcomeReply(terminal: TerminalWait, outcome: Outcome): Pr
   }
   if (outcome.command?.end) draft.hook_output = await hookOutput(terminal, outcome.command);
   if (draft.exit_code !== undefined) draft.nested_ended = state.endedShell;
-  reportShown(link, state, draft);
   const reported = {
     command: draft.exit_code === undefined ? undefined : (outcome.command ?? state.last)?.id,
     prompt: draft.prompt && state.prompt && state.question?.id,
     answer: outcome.status === "human-done" ? state.question?.id : undefined,
     drawn: state.fullScreen && state.lastActivity || undefined,
     text: readTo(reachedBy(terminal, outcome)),
+    shown: shownBy(draft, state),
   };
   if (reported.command !== state.last?.id) reported.command = undefined;
   link.tell("report", reported);

@@ -1,7 +1,8 @@
 import { type ArgsOf, type CommandRecord, usageError } from "../../commands/flags/record.ts";
 import type { Context } from "../../client/reply/context.ts";
 import { Home } from "../../client/connect/home.ts";
-import { print } from "./stdio.ts";
+import { IdleWires } from "../../client/connect/idle_wires.ts";
+import { print, printError } from "./stdio.ts";
 
 export const record = {
   name: "mcp",
@@ -21,9 +22,9 @@ type Args = ArgsOf<typeof record>;
 export async function perform({ action }: Args, context: Context): Promise<number> {
   if (action !== "serve") throw usageError(record, "the one action of mcp is serve");
   const { serve } = await import("../mcp/server.ts");
-  const adopted = new Set<string>();
+  const kept = { adopted: new Set<string>(), idleWires: new IdleWires() };
   // Found anew for each call: a state dir can be unusable now, and made or mended later.
-  const findHome = (): Home => new Home({ socket: context.home.socket, adopted });
-  await serve({ findHome, write: print });
+  const findHome = (): Home => new Home({ socket: context.home.socket, ...kept });
+  await serve({ findHome, write: print, warn: printError });
   return 0;
 }

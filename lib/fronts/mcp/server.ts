@@ -1,38 +1,32 @@
-import { Buffer } from "node:buffer";
-import process from "node:process";
-import { PassThrough, Writable } from "node:stream";
 import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
-import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { nearest } from "../../commands/flags/nearest.ts";
-import { MAX_INPUT_BYTES } from "../../system/limits.ts";
-import { abortable, once, sleep, within } from "../../system/time.ts";
+import { abortable, sleep, within } from "../../system/time.ts";
 import { VERSION } from "../../system/version.ts";
 import type { Home } from "../../client/connect/home.ts";
 import { callTool } from "./call.ts";
 import { listTools } from "./listing.ts";
 import type { ReportProgress } from "./progress.ts";
 import { TOOLS } from "./tools.ts";
+import { StdioTransport } from "./transport.ts";
 
 const INSTRUCTIONS = "Lasting terminals. Start with pairmux_run and create: true. Never sleep or " +
   "poll: read status, and follow next, whose entries are a tool's name and its arguments. A " +
   "timeout kills nothing. For a secret prompt, show the user for_human, then wait with human: true. " +
   "Start a watcher with settled: true, and after each edit wait with settled: true.";
 
-/** JSON can spend six bytes on one, and input over the limit must still get its refusal. */
-const LONGEST_MESSAGE = 8 * MAX_INPUT_BYTES;
 /** Once the input has ended, calls get this long to finish, and as long again to clean up. */
 const GRACE_MS = 700;
 
 export interface ServeOptions {
   findHome(): Home;
   /** Writes to the client, and ends the process if it has gone. */
-  write(bytes: Uint8Array): void;
+  write(text: string): void;
+  warn(text: string): void;
 }
 
 /** Serves the tools until standard input ends. */
-export async function serve({ findHome, write }: ServeOptions): Promise<void> {
-  // The SDK takes Node's global for granted.
-  Object.assign(globalThis, { Buffer });
+export async function serve({ findHome, write, warn }: ServeOptions): Promise<void> {
   const calls = new Set<Promise<unknown>>();
   const settle = (): Promise<unknown> =>
     within(GRACE_MS, async (signal) => {
@@ -42,22 +36,12 @@ export async function serve({ findHome, write }: ServeOptions): Promise<void> {
       await sleep(0);
     });
 
-  // The SDK drops every call when its input ends, so the end is held back: requests that were
-  // piped in get their answers.
-  const input = process.stdin.pipe(new PassThrough(), { end: false });
-  const output = new Writable({ write: (bytes, _, done) => (write(bytes), done()) });
-  const transport = new StdioServerTransport(input, output, {
-    maxBufferSize: LONGEST_MESSAGE,
-  });
+  const transport = new StdioTransport(write);
   const connection = serveStdio(() => toolServer(findHome, calls), {
     transport,
-    onerror: ({ message }) => process.stderr.write(`pairmux: ${message.slice(0, 500)}\n`),
+    onerror: ({ message }) => warn(`pairmux: ${message.slice(0, 500)}\n`),
   });
-  await once((resolve) => {
-    process.stdin.on("end", resolve).on("error", () => resolve());
-    // The transport pauses its input when it gives up, as on an endless message.
-    input.on("pause", resolve);
-  });
+  await transport.inputEnded;
   await settle();
   await connection.close();
   await settle();
