@@ -70,9 +70,8 @@ export class JournalReader {
     for (const { bytes } of this.blocks(offset, end, COUNTING_BLOCK_BYTES)) {
       const count = countLines(bytes, 0, bytes.length);
       if (lines + count > limit.lines) {
-        let at = 0;
-        for (; lines < limit.lines; lines++) at = bytes.indexOf(NEWLINE, at) + 1;
-        return { offset: offset + at, lines };
+        const at = endOfLine(bytes, { line: limit.lines - lines, of: count });
+        return { offset: offset + at, lines: limit.lines };
       }
       offset += bytes.length;
       lines += count;
@@ -197,4 +196,16 @@ export class JournalReader {
     }
     return this.#commands;
   }
+}
+
+/** Where a line ends among whole lines, found from the nearer end: most callers want a tail. */
+function endOfLine(bytes: Uint8Array, { line, of: count }: { line: number; of: number }): number {
+  let at = 0;
+  if (2 * line <= count) {
+    for (let passed = 0; passed < line; passed++) at = bytes.indexOf(NEWLINE, at) + 1;
+    return at;
+  }
+  at = bytes.length;
+  for (let left = count; left > line; left--) at = bytes.lastIndexOf(NEWLINE, at - 2) + 1;
+  return at;
 }

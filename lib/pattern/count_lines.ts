@@ -1,4 +1,4 @@
-import { NEWLINE } from "../system/text.ts";
+import { decode, NEWLINE } from "../system/text.ts";
 import { wordsOf } from "./words.ts";
 
 /** Below this many bytes, reading by words saves nothing. */
@@ -13,18 +13,18 @@ let counted = 0;
 /** The number of `\n` bytes in `bytes` from `start` up to, but not including, `end`. */
 export function countLines(bytes: Uint8Array, start: number, end: number): number {
   if (end - start < MIN_WORDWISE) return countBytewise(bytes, start, end);
-  if (counted < WARM_AFTER_BYTES) return countBySearching(bytes.subarray(start, end));
+  if (counted < WARM_AFTER_BYTES) return countNatively(bytes.subarray(start, end));
   const from = start + (-(bytes.byteOffset + start) & 3);
   const to = end - (end - from) % 16;
   const middle = countWordwise(bytes, from, to);
   return countBytewise(bytes, start, from) + middle + countBytewise(bytes, to, end);
 }
 
-function countBySearching(bytes: Uint8Array): number {
+/** A loop over a thousand lines would start V8's compiler, whose first use costs a call 3 ms. */
+function countNatively(bytes: Uint8Array): number {
   counted += bytes.length;
-  let count = 0;
-  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) count++;
-  return count;
+  const text = decode(bytes);
+  return text.length - text.replaceAll("\n", "").length;
 }
 
 function countBytewise(bytes: Uint8Array, start: number, end: number): number {
