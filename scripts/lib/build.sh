@@ -58,7 +58,7 @@ build_id() { { "$deno" --version && cat "$@"; } | sha256 - | cut -c1-12; }
 
 # Writes the bundle's files, arranged to start fast under `deno run`, and its Deno into a folder.
 stage_bundle() {
-  quietly run_script scripts/lib/bundle.ts "$scratch/bundle" recorder new run send wait peek log ||
+  quietly run_script scripts/lib/bundle.ts "$scratch/bundle" recorder new run send wait peek log ls ||
     return 1
   # Before it runs anything, Deno reads every module that a literal import("…") names.
   for file in "$scratch"/bundle/*.js; do

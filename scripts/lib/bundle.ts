@@ -29,16 +29,11 @@ function sourceOf(entry: string): string {
     Promise.resolve().then(() => main(Deno.args, find)).then(${exitOf(entry)});`;
 }
 
-/**
- * Deno stores its code cache on a turn of the event loop, which `log` may never wait for. Nothing is
- * then pending, so it can be left to end by itself.
- */
+/** Deno stores its code cache on a turn of the event loop, which `log` may never wait for. */
 function exitOf(entry: string): string {
-  if (entry !== "log") return "Deno.exit";
-  return `((hasWaited) => {
-    addEventListener("load", () => hasWaited = true);
-    return (code) => (hasWaited || code !== 0) && Deno.exit(code);
-  })(false)`;
+  return entry === "log"
+    ? `(code) => Deno.realPath("/").finally(() => Deno.exit(code))`
+    : "Deno.exit";
 }
 
 /** Copies a part of the checkout, and returns the modules in the copy that it loads on use. */

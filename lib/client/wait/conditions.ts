@@ -3,7 +3,6 @@ import type { Prompt } from "../../protocol/state.ts";
 import type { MakeCheck } from "./check.ts";
 import { doneCheck } from "./done.ts";
 import { idleCheck } from "./idle.ts";
-import type * as Lazy from "./lazy_conditions.ts";
 import type { ConditionOptions, WaitOptions } from "./options.ts";
 
 export type ConditionName = keyof ConditionOptions;
@@ -24,21 +23,19 @@ export interface Condition {
   prepare?(options: WaitOptions): MakeCheck | Promise<MakeCheck>;
 }
 
-/** All but `done` and `idle` are in a chunk of their own, which a plain `run` never loads. */
-export function loadLazy(): Promise<typeof Lazy> {
-  return import("./lazy_conditions.ts");
-}
-
 const SCREEN: Condition = {
   subject: "text",
   followsOutput: true,
   slow: true,
   expectsPrompts: ["fullscreen", "pager"],
-  prepare: async (options) => (await loadLazy()).prepareScreen(options),
+  prepare: async (options) => (await import("./screen_match.ts")).prepareScreen(options),
 };
 const EXTERNAL: Condition = { subject: "external", slow: true };
 
-/** When several hold at once, the earlier row wins, apart from the rule about `subject`. */
+/**
+ * When several hold at once, the earlier row wins, apart from the rule about `subject`. A call loads
+ * only the checks that it uses.
+ */
 export const CONDITIONS: Record<ConditionName, Condition> = {
   done: { subject: "command", prepare: () => doneCheck },
   idle: {
@@ -49,7 +46,7 @@ export const CONDITIONS: Record<ConditionName, Condition> = {
   pattern: {
     subject: "text",
     followsOutput: true,
-    prepare: async (options) => (await loadLazy()).preparePattern(options),
+    prepare: async (options) => (await import("./line_match.ts")).preparePattern(options),
   },
   screenText: SCREEN,
   screenGone: SCREEN,
@@ -58,19 +55,19 @@ export const CONDITIONS: Record<ConditionName, Condition> = {
     followsOutput: true,
     slow: true,
     expectsPrompts: ["fullscreen", "pager"],
-    prepare: async () => (await loadLazy()).settledCheck,
+    prepare: async () => (await import("./settled.ts")).settledCheck,
   },
   port: EXTERNAL,
   http: { ...EXTERNAL, prepare: async () => (await import("./server_error.ts")).serverErrorCheck },
   file: EXTERNAL,
   probe: EXTERNAL,
   channel: EXTERNAL,
-  note: { subject: "person", prepare: async () => (await loadLazy()).noteCheck },
+  note: { subject: "person", prepare: async () => (await import("./person.ts")).noteCheck },
   human: {
     subject: "person",
     followsOutput: true,
     expectsPrompts: "all",
-    prepare: async () => (await loadLazy()).humanCheck,
+    prepare: async () => (await import("./person.ts")).humanCheck,
   },
 };
 

@@ -3,11 +3,12 @@ import { type Call, PairmuxError } from "../../system/errors.ts";
 import { within } from "../../system/time.ts";
 import type { Context } from "../reply/context.ts";
 import type { Check, MakeCheck } from "./check.ts";
-import { type Condition, CONDITIONS, conditionsIn, loadLazy } from "./conditions.ts";
+import { type Condition, CONDITIONS, conditionsIn } from "./conditions.ts";
 import type { ExternalConditions } from "./external.ts";
 import { afterLastLine } from "./last_line.ts";
 import type { WaitOptions } from "./options.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
+import { watchedCommandCheck } from "./watched_command.ts";
 
 /** Channels need a moment to arm, however short the deadline. */
 const SHORTEST_ARMING_MS = 1400;
@@ -49,9 +50,9 @@ export class Wait {
       if (prepare) checks.push(await prepare(options));
     }
     if (conditions.every(({ subject }) => subject === "command")) return wait;
-    const { ExternalConditions, watchedCommandCheck } = await loadLazy();
     wait.#commandChecks.push(watchedCommandCheck);
     if (conditions.some(({ subject }) => subject === "external")) {
+      const { ExternalConditions } = await import("./external.ts");
       wait.external = new ExternalConditions(options);
     }
     return wait;

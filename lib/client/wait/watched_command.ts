@@ -1,5 +1,4 @@
 import type { Prompt } from "../../protocol/state.ts";
-import { hasBackgroundJob } from "../../protocol/members.ts";
 import type { Check } from "./check.ts";
 import type { TerminalWait } from "./terminal_wait.ts";
 
@@ -21,7 +20,7 @@ export function watchedCommandCheck(terminal: TerminalWait): Check {
   const { reported } = terminal.initial;
   let nextLook = 0;
   let jobsGoneAt: number | undefined;
-  return (state) => {
+  return async (state) => {
     const { prompt, question } = state;
     const asks = terminal.isRunning(state, watched) || state.phase === "starting";
     if (asks && prompt?.certain && question!.id > reported.prompt) {
@@ -36,6 +35,7 @@ export function watchedCommandCheck(terminal: TerminalWait): Check {
     if (jobsGoneAt === undefined && terminal.reached(nextLook)) {
       const age = Date.now() - command.startedAt - command.durationMs!;
       nextLook = Date.now() + Math.min(JOB_POLL_MS.most, Math.max(JOB_POLL_MS.least, age / 4));
+      const { hasBackgroundJob } = await import("../../protocol/members.ts");
       if (!hasBackgroundJob({ folder: terminal.link.folder, state })) jobsGoneAt = Date.now();
       // Set outright: on a busy machine the look outlasts the pause, and none would follow it.
       else terminal.wakeAt = Math.min(terminal.wakeAt, nextLook);
