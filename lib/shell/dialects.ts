@@ -59,10 +59,11 @@ const OLD_BASH: Dialect = {
   line: BASH_LINE,
   // Its editor echoes each key apart, so a leading space could land on a job's line.
   keys: `\x15${BASH_LINE}\n`,
+  // The `return` spares bash the file's padding.
   file: (offer) =>
     `${call("_pm_take", offer)} && _pm_lines=(${
       asOperand(offer.command).replace(/\n$/, "").split("\n").map(quoteLong).join(" ")
-    })`,
+    }); \\builtin return 0\n`,
   marksEnds: true,
   // Under `set -b`, the last of its lines has a CR before the tty's own.
   newsOfEnd: /^\[\d+\][-+ ] {2}(?<outcome>\S+)(?:(?!\[\d+\][-+ ] {2})(?:[^\r]|\r\n))*?\r\r\n/,

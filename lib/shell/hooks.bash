@@ -53,13 +53,14 @@ _pm_mark_end() {
   _pm_name_jobs
   [[ -z $_pm_open ]] || _pm_close_command
   _pm_hooks_due=''
-  [[ ${PROMPT_COMMAND[*]-} == "$_pm_first"?"$_pm_last" ]] || _pm_arm
-  [[ ${PROMPT_COMMAND[*]-} == "$_pm_first"?"$_pm_last" ]] || _pm_hooks_due=hooks
+  _pm_has_only_our_hooks || { _pm_arm; _pm_has_only_our_hooks || _pm_hooks_due=hooks; }
   _pm_mark "end;$1;$_pm_hooks_due"
   [[ -z $_pm_open ]] || builtin printf '%s %s\n' "$_pm_serial" "$1" 1<>"$_pm_dir/status"
   _pm_open=''
   [[ ! -e $_pm_dir/unread ]] || /bin/sh "$_pm_dir/drain" "$_pm_osc" "$_pm_tty"
 }
+
+_pm_has_only_our_hooks() { [[ ${PROMPT_COMMAND[*]-} == "$_pm_first"?"$_pm_last" ]]; }
 
 # Runs first at each prompt, and hands the status on.
 _pm_end() {

@@ -18,6 +18,7 @@ export function callersEnvironment(): Environment {
     .map((name) => environment[name] ?? "").join("");
   for (const name of added) delete environment[name];
   if (nodeOptions !== undefined) environment.NODE_OPTIONS = nodeOptions;
+  if (dropped === "") return environment;
   const bytes = Uint8Array.from(attempt(() => atob(dropped)) ?? "", (byte) => byte.charCodeAt(0));
   return { ...parse(bytes), ...environment };
 }

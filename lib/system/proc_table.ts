@@ -1,5 +1,5 @@
 /** The process table as Linux's /proc has it. */
-import { attempt, listFolder } from "./files.ts";
+import { attempt, listFolder, readAt } from "./files.ts";
 import type { ProcessTable, TableRow } from "./process_table.ts";
 import { decode } from "./text.ts";
 
@@ -48,6 +48,17 @@ function rows(): TableRow[] {
     .flatMap((pid) => procRow(pid) ?? []);
 }
 
+/** Kept open, as a recorder reads it at every prompt, just when a reply is due. */
+let loadFile: Deno.FsFile | undefined;
+
+/** Some sandboxes give 0. */
+function newestPid(): number | undefined {
+  const line = attempt(() =>
+    decode(readAt(loadFile ??= Deno.openSync("/proc/loadavg"), new Uint8Array(64), 0))
+  );
+  return Number(line?.split(" ")[4]) || undefined;
+}
+
 export const PROC_TABLE: ProcessTable = {
   name: "proc",
   row: procRow,
@@ -61,8 +72,7 @@ export const PROC_TABLE: ProcessTable = {
     }
     return lists.join(" ").split(" ").filter(Boolean).map(Number);
   },
-  // Some sandboxes give 0.
-  newestPid: () => Number(readProcFile("loadavg")?.split(" ")[4]) || undefined,
+  newestPid,
   argumentsOf: (pid) => readProcFile(`${pid}/cmdline`)?.split("\0").slice(0, -1) ?? [],
   environmentOf: (pid) => readProcFile(`${pid}/environ`)?.split("\0") ?? [],
 };

@@ -54,14 +54,13 @@ export async function openTerminal(
   const program = findTmux();
   if (!sizeOf(home.folder)) await requireTmuxVersion(program, signal);
   home.create();
-  attempt(() => removeAbandoned(home));
   listSegments(`${home.terminalFolder(name)}/journal`);
   return await withNameLock(home, { name, signal }, async () => {
     const follows = readState(home.terminalFolder(name))?.id;
     await requireFree(home, name, signal);
     const hold = await holdChannels(home, signal);
     try {
-      const spec = writeSetup(home, name, { ...setup, identity, follows });
+      const spec = writeSetup(home, name, { ...setup, identity, follows, tmux: program });
       return await start(home, { name, spec, signal });
     } finally {
       hold.close();
@@ -93,6 +92,7 @@ async function start(home: Home, opening: Opening): Promise<Link> {
     // A policy may deny only the making of a socket, or only the use of one that exists.
     throw tmuxFault(error) === "socket-denied" ? socketsDenied() : error;
   }
+  attempt(() => removeAbandoned(home));
   const [link] = await Promise.all([linkTo(home, opening), spec.program || join()]);
   return link;
 }
@@ -143,7 +143,7 @@ export function workingDirectory(given: string | undefined): string {
 function writeSetup(
   home: Home,
   name: string,
-  setup: Setup & { identity: Identity; follows?: string },
+  setup: Setup & { identity: Identity; follows?: string; tmux: string },
 ): RecorderSpec {
   const { cwd, chosen, program, environment } = setup;
   const id = randomId(8);
@@ -156,7 +156,7 @@ function writeSetup(
     follows: setup.follows,
     announceAt: home.changeFile,
     nonce: randomId(12),
-    tmux: tmuxCommand({ runDir }),
+    tmux: tmuxCommand({ runDir }, setup.tmux),
     shell: program ? undefined : chosen.kind,
     program: program?.slice(0, 8 * KIB),
     cwd,

@@ -21,5 +21,10 @@ export async function startPane(spec: RecorderSpec, signal: AbortSignal): Promis
     ["resize-window", ...pane, ...dimensions],
     ["set", ...pane, "@pairmux-name", name],
   ];
-  await runStarting(spec, { configuration: `${runDir}/tmux.conf`, commands, signal });
+  await runStarting(spec, {
+    configuration: `${runDir}/tmux.conf`,
+    commands,
+    program: spec.tmux[0],
+    signal,
+  });
 }

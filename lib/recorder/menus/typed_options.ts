@@ -10,16 +10,14 @@ export interface TypedOptions {
 }
 
 const WORD = "(?:[\\p{L}\\d?][\\p{L}\\d-]{0,19}|\\[\\p{L}+\\])";
-/** A list such as `[Y/n]`, which only punctuation and a default may follow. */
-const LISTED = new RegExp(
-  `(?:[[(（]|(?<=[?:] ))(${WORD}(?:(?: ?[/|] ?|, ?| or )${WORD})+)[\\])）]?` +
-    "(?: ?[[(][^\\])]*[\\])])?[\\s?:：？>›‣»·]*(?:(?<=[›‣»·] )(?:true|false|yes|no))?\\s*$",
-  "u",
-);
+/**
+ * A list such as `[Y/n]`, which only punctuation and a default may follow. It is made a pattern on
+ * use, as one with \p{L} would slow a recorder's start.
+ */
+const LISTED = `(?:[[(（]|(?<=[?:] ))(${WORD}(?:(?: ?[/|] ?|, ?| or )${WORD})+)[\\])）]?` +
+  "(?: ?[[(][^\\])]*[\\])])?[\\s?:：？>›‣»·]*(?:(?<=[›‣»·] )(?:true|false|yes|no))?\\s*$";
 /** A list and then its default, as in `(red, dark green) [red]:`. */
 const WITH_DEFAULT = /[[(]([^[\]()]+)[\])] ?[[(](?:default:? )?([^[\]()]+)[\])][\s?:：？>]*$/;
-/** A word that shows its own key, such as `[y]es` or `(A)bort`. */
-const KEYED = /(?<!\S)(\p{L}*)[[(](\p{L})[\])](\p{L}+)/gu;
 /** It lists no answers, and doesn't ask which thing or how many. */
 const BARE_QUESTION = /^(?!.*\b(wh(ich|at|ere|o)|how)\b).*[?？]\s*(\([yn]\)\s*)?$/i;
 const SPELLED: Record<string, string> = { y: "yes", n: "no" };
@@ -27,7 +25,8 @@ const YES_OR_NO: TypedOptions = { labels: ["yes", "no"], answers: ["y", "n"] };
 
 /** @param isConfirm Its words ask for a yes or a no. */
 export function listedOptions(line: string, isConfirm: boolean): TypedOptions | undefined {
-  const keyed = [...line.matchAll(KEYED)];
+  // Words that show their own key, such as `[y]es` or `(A)bort`.
+  const keyed = [...line.matchAll(/(?<!\S)(\p{L}*)[[(](\p{L})[\])](\p{L}+)/gu)];
   if (keyed.length > 1 && /[?:>]\s*$/.test(line)) {
     return {
       labels: keyed.map((match) => match.slice(1).join("")),
@@ -40,7 +39,7 @@ export function listedOptions(line: string, isConfirm: boolean): TypedOptions | 
   if (!isConfirm && labels.length > 1 && labels.includes(preferred)) {
     return { labels, answers: labels, preset: labels.indexOf(preferred) };
   }
-  const [whole = "", list] = LISTED.exec(line) ?? [];
+  const [whole = "", list] = new RegExp(LISTED, "u").exec(line) ?? [];
   if (!list) return isConfirm && BARE_QUESTION.test(line) ? YES_OR_NO : undefined;
   // That is how a toggle is drawn, which takes no typed word.
   if (/^[^[(]* \/ /.test(whole)) return undefined;

@@ -26,8 +26,6 @@ const MARKED_SECRET = new RegExp(
 const SAYS_HIDDEN = /\b(input|typing) (is |will be )?(masked|hidden)\b|\btoggle visibility\b/i;
 /** One run, after a label or a border. A rule of stars and `*** Menu ***` have no such thing. */
 const ENDS_IN_MASK = new RegExp(`^[^*•●▪∙]*[\\s:›>]${MASK}{3,}[_█ ]*$`);
-const OPTION = /^[\s│┃|]*([❯›>▸→]\s*)?([●○◉◯◻◼] |\[[ x]\] )|^[\s│┃|]*[❯▸→] +\p{L}/u;
-const LABEL = /^\s*[?◆] +\S|\p{L}.*[:：?？]/u;
 /** A REPL's or a shell's prompt, and whatever has been typed behind it. */
 const FOLLOWS_PROMPT = /^([\w@:~/.>-]*[>$#]|\.{3}|In \[\d+\]:) /;
 
@@ -61,8 +59,13 @@ const BANNER = new RegExp(
     "waiting for (file )?changes|\\bto (quit|stop|exit|restart|reload|re-?run|show help)\\b",
   "i",
 );
+
+// Patterns with \p{L} stand inside functions, because making one would slow a recorder's start.
+
 /** A spinner's glyph, a percentage, or a word that trails off. */
-const PROGRESS = /^\s*[\u2800-\u28ff◐◓◑◒]|\d%(?!.*[:>]\s*$)|\p{L} ?(\.{3}|…)\s*[-\\|/]?\s*$/u;
+function isProgress(line: string): boolean {
+  return /^\s*[\u2800-\u28ff◐◓◑◒]|\d%(?!.*[:>]\s*$)|\p{L} ?(\.{3}|…)\s*[-\\|/]?\s*$/u.test(line);
+}
 
 export const wording = {
   mentionsSecret: (line: string): boolean =>
@@ -72,10 +75,11 @@ export const wording = {
     NAMES_SECRET.test(line) || ENDS_IN_NOUN.test(line) && !ABOUT_SECRET.test(line),
   namesPassword: (line: string): boolean => NAMES_SECRET.test(line),
   endsInMask: (line: string): boolean => ENDS_IN_MASK.test(line),
-  isOption: (line: string): boolean => OPTION.test(line),
+  isOption: (line: string): boolean =>
+    /^[\s│┃|]*([❯›>▸→]\s*)?([●○◉◯◻◼] |\[[ x]\] )|^[\s│┃|]*[❯▸→] +\p{L}/u.test(line),
   isAnswered: (line: string): boolean => /^\s*[◇✔✓√] /.test(line),
   /** It is the text of a question. */
-  isLabel: (line: string): boolean => LABEL.test(line),
+  isLabel: (line: string): boolean => /^\s*[?◆] +\S|\p{L}.*[:：?？]/u.test(line),
   /** It has the mark of an open question, or ends as a field's label does. */
   opensQuestion: (line: string): boolean => /^\s*[?◆] +\S|[\p{L}\d)][:：?？]\s*$/u.test(line),
   followsPrompt: (line: string): boolean => FOLLOWS_PROMPT.test(line),
@@ -83,7 +87,7 @@ export const wording = {
   isPager: (line: string): boolean => PAGER.test(line),
   /** It ends as prompts do. That means little unless the cursor is still on the line. */
   isQuestion: (line: string): boolean =>
-    QUESTION.test(line) && !PROGRESS.test(line) || wording.isRequest(line),
+    QUESTION.test(line) && !isProgress(line) || wording.isRequest(line),
   /** It asks in so many words. */
   isRequest: (line: string): boolean =>
     REQUEST.test(line) || CONFIRM.test(line) || KEY_PRESS.test(line),
@@ -93,5 +97,5 @@ export const wording = {
   isAtWork: (line: string): boolean => AT_WORK.test(line) && !wording.isRequest(line),
   /** A banner or a sign of progress, and not something that is being typed behind a prompt. */
   isStatus: (line: string): boolean =>
-    (BANNER.test(line) || PROGRESS.test(line)) && !FOLLOWS_PROMPT.test(line) && !PAGER.test(line),
+    (BANNER.test(line) || isProgress(line)) && !FOLLOWS_PROMPT.test(line) && !PAGER.test(line),
 };
