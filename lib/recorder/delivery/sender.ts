@@ -7,18 +7,15 @@ import { byteLength, decode } from "../../system/text.ts";
 import type { Backlog } from "./backlog.ts";
 import { notDelivered } from "./refusals.ts";
 import { holdsByte, InputLines, submits } from "./input_lines.ts";
-import type { Follower } from "../follower.ts";
 import type { Redactor } from "../output/redactor.ts";
-import type { Pane } from "../pane.ts";
-import type { QuestionWatch } from "../questions/question_watch.ts";
-import { wording } from "../questions/wording.ts";
 import type { Screens } from "../screens.ts";
 import type { Store } from "../store.ts";
 import type { Addressees } from "./addressees.ts";
 import type { CommandSlot } from "./command_slot.ts";
 import type { Turns } from "./turns.ts";
-import { type Reader, readerOf } from "./readers.ts";
-import { CTRL_C, isInterrupt, TtyBuffer } from "./tty_buffer.ts";
+import type { Reader } from "./readers.ts";
+import { Recipient, type RecipientParts } from "./recipient.ts";
+import { CTRL_C, isInterrupt } from "./tty_buffer.ts";
 import { Typist } from "./typist.ts";
 
 type SendRequest = Operations["send"][0];
@@ -32,7 +29,6 @@ interface Prepared {
 
 const PROMPT_PATIENCE_MS = 1000;
 const EXIT_LOOK_MS = 20;
-const QUESTION_CHARACTERS = 300;
 const CTRL_D = 4;
 // deno-lint-ignore no-control-regex
 const PASTE_BRACKETS = /\x1b\[20[01]~/g;
@@ -43,10 +39,7 @@ export interface Keyboard {
   guardAgainstEnd(): Promise<void>;
 }
 
-export interface SenderParts {
-  follower: Follower;
-  pane: Pane;
-  questions: QuestionWatch;
+export interface SenderParts extends RecipientParts {
   backlog: Backlog;
   turns: Turns;
   redactor: Redactor;
@@ -57,13 +50,7 @@ export interface SenderParts {
 
 /** Types what `send` was given. */
 export class Sender {
-  /** The command that the next three are about. */
-  #command = 0;
-  #buffer: TtyBuffer;
-  /** If it reads lines, where the journal will end once the tty has echoed what was sent. */
-  #echoEnd = -1;
-  /** The tty's modes as last seen during that command. */
-  #tty: TtyModes | undefined;
+  #recipient: Recipient;
   /** What `Prepared` said of the input that is being typed. */
   #drawsSecret = false;
 
@@ -71,7 +58,7 @@ export class Sender {
 
   constructor(readonly store: Store, readonly parts: SenderParts) {
     this.#typist = new Typist(parts);
-    this.#buffer = new TtyBuffer(parts.pane);
+    this.#recipient = new Recipient(store, parts);
   }
 
   /** @param operate Decides what to type, with the pane's input all to itself. */
@@ -104,28 +91,26 @@ export class Sender {
     const { follower: { shell, shaper }, questions, pane, redactor, screens } = this.parts;
     const patience = Math.min(request.startBy - Date.now(), PROMPT_PATIENCE_MS);
     await changes.until(() => !shell.owesMark, patience, signal);
-    if (this.#command !== state.lastCommand) {
-      this.#command = state.lastCommand;
-      this.#buffer = new TtyBuffer(pane);
-      this.#echoEnd = -1;
-      this.#tty = undefined;
+    if (this.#recipient.command !== state.lastCommand) {
+      this.#recipient = new Recipient(this.store, this.parts);
     }
+    const recipient = this.#recipient;
     let tty = questions.tty;
     const readTty = async (of = pane.tty): Promise<TtyModes | undefined> =>
       tty ??= await ttyModes(of);
-    const reader = await this.#readerOf(request, readTty);
+    const reader = await recipient.readerOf(request, readTty);
     let strokes: Stroke[];
     try {
       strokes = strokesFor(request, { ...shaper.modes, ...state.size, reader });
     } catch (error) {
       throw notDelivered("E_BAD_ARGS", asPairmuxError(error).message);
     }
-    await this.#buffer.requireLinesToFit(strokes);
+    await recipient.buffer.requireLinesToFit(strokes);
     const mustKnow = request.watched && state.phase !== "idle" && echoedText(request) !== "";
-    this.#tty = (mustKnow ? await readTty() : tty) ?? this.#tty;
-    const isSecret = this.#asksForSecret();
+    recipient.tty = (mustKnow ? await readTty() : tty) ?? recipient.tty;
+    const isSecret = recipient.asksForSecret();
     const drawsSecret = (isSecret || redactor.holds(echoedText(request))) &&
-      await this.#mayBeDrawn();
+      await recipient.mayDrawInput();
     if (request.watched && shaper.modes.alternateScreen) {
       const typed = echoedText(request).split(/[\r\n]/).map((line) => line.trim()).filter(Boolean);
       screens.markOld(await screens.capture(), typed.map((line) => redactor.mask(line)));
@@ -142,27 +127,6 @@ export class Sender {
     addressees.onInput();
     if (isSecret) redactor.addSent(echoedText(request));
     return { strokes, reader, drawsSecret };
-  }
-
-  async #readerOf(
-    { steps, text, keys = [], enter }: SendRequest,
-    readTty: (of: string) => Promise<TtyModes | undefined>,
-  ): Promise<Reader> {
-    const { follower: { shaper: { modes } }, questions, pane } = this.parts;
-    if (this.store.state.phase === "idle") return "shell";
-    // A lone key is written alike whatever reads it, and Ctrl-C must wait for nothing.
-    if (!steps && !text && keys.length + Number(!!enter) === 1) return "relay";
-    if (!questions.asker && this.#hasOnlyEchoed()) return "lines";
-    const job = questions.asker ?? pane.foreground();
-    return await readerOf(job, { modes, tty: () => readTty(job.tty) });
-  }
-
-  /** Whether a reader of lines has printed nothing since the last input, and so is still there. */
-  #hasOnlyEchoed(): boolean {
-    const { follower: { shaper } } = this.parts;
-    const { cursorHidden, alternateScreen } = shaper.modes;
-    return this.store.journal.end.offset <= this.#echoEnd && !shaper.midLine &&
-      !cursorHidden && !alternateScreen;
   }
 
   /**
@@ -194,12 +158,10 @@ export class Sender {
       pending: atPrompt ? "" : follower.pending,
       command: state.running.at(-1)?.id,
     };
-    this.#expectEcho(hasMore ? textOf(first) : echoedText(request), position.pending);
+    this.#recipient.expectEcho(hasMore ? textOf(first) : echoedText(request), position.pending);
     this.#drawsSecret = drawsSecret;
-    const isEchoed = reader === "lines" && this.#tty?.echo && !request.steps;
-    this.#echoEnd = isEchoed
-      ? Math.max(this.#echoEnd, position.offset) + byteLength(textOf(first)) + 1
-      : -1;
+    const isLine = reader === "lines" && !request.steps;
+    this.#recipient.onInput(position.offset, isLine ? byteLength(textOf(first)) : undefined);
     store.noteDelivery(token, null);
 
     const before = state.lastCommand;
@@ -245,7 +207,7 @@ export class Sender {
       reader: atPrompt ? "shell" : reader,
       deadline,
       onMasked: (text: string) => this.parts.redactor.addSent(text),
-      write: (bytes: Uint8Array) => this.#buffer.write(bytes),
+      write: (bytes: Uint8Array) => this.#recipient.buffer.write(bytes),
       // What is typed after its command's end would be run by the shell.
       mayGoOn: async (): Promise<boolean> => {
         if (atPrompt) return true;
@@ -278,33 +240,12 @@ export class Sender {
   async #enterLater(strokes: Stroke[]): Promise<void> {
     const { follower, questions } = this.parts;
     if (!isInterrupt(strokes[0]!.bytes)) await this.#guardAgainstEnd();
-    this.#tty = questions.tty;
+    this.#recipient.tty = questions.tty;
     this.#tellShell(strokes);
-    if (this.store.state.phase !== "idle") this.#expectEcho(textOf(strokes), follower.pending);
+    if (this.store.state.phase !== "idle") {
+      this.#recipient.expectEcho(textOf(strokes), follower.pending);
+    }
     await this.#enter(strokes);
-  }
-
-  /** A hidden read that asks nothing is as likely any program that has turned the echo off. */
-  #asksForSecret(): boolean {
-    const { questions: { current, asker }, follower: { pending } } = this.parts;
-    if (this.store.state.phase === "idle") return false;
-    // Input may come before the quiet that a prompt needs.
-    if (!current) return wording.namesSecret(pending.slice(-QUESTION_CHARACTERS));
-    return current.kind === "secret" &&
-      (!this.#tty?.lineMode || !!asker?.outsider || /\p{L}/u.test(current.text));
-  }
-
-  /** Anything but a password prompt may draw its input. */
-  async #mayBeDrawn(): Promise<boolean> {
-    const tty = await ttyModes(this.parts.pane.tty);
-    return !tty?.lineMode || tty.echo;
-  }
-
-  #expectEcho(text: string, pending: string): void {
-    const tty = this.#tty;
-    if (text === "" || tty?.lineMode && !tty.echo) return;
-    const before = pending.slice(pending.lastIndexOf("\n") + 1);
-    this.parts.follower.transcript.echoes.expect(text, { byTty: tty?.echo ?? true, before });
   }
 }
 
