@@ -7,6 +7,7 @@ import {
   isInOurNamespace,
   type ProcessId,
   type ProcessInfo,
+  processInfo,
   readProc,
   withDescendants,
 } from "../system/processes.ts";
@@ -14,9 +15,6 @@ import { fingerprint } from "../system/text.ts";
 import { SERVER_MARKER } from "../tmux/client.ts";
 import type { Survivor } from "./messages.ts";
 import type { TerminalState } from "./state.ts";
-
-/** Among the flags in a process's `stat`. */
-const PF_EXITING = 4;
 
 /** A file-lock limit that identifies a terminal's processes. It is too high to limit anything. */
 export function markerFor(folder: string): number {
@@ -117,9 +115,7 @@ function isOurServer({ pid, name, session }: ProcessInfo): boolean {
 
 /** One of our own that is exiting has lost the environment that tells it from a daemon. */
 function isExiting(pid: number): boolean {
-  if (!hasProc()) return false;
-  const stat = readProc(`${pid}/stat`);
-  return !stat || (Number(stat.slice(stat.lastIndexOf(")") + 2).split(" ")[6]) & PF_EXITING) !== 0;
+  return hasProc() && (processInfo(pid)?.isExiting ?? true);
 }
 
 /** A container may have a terminal of its own at the same path, and so with the same marks. */

@@ -4,6 +4,8 @@ import type { ProcessTable, TableRow } from "./process_table.ts";
 import { decode } from "./text.ts";
 
 const TICK_MS = 10;
+/** Among the flags in a `stat`. */
+const PF_EXITING = 4;
 
 export function readProcFile(path: string): string | undefined {
   return attempt(() => decode(Deno.readFileSync(`/proc/${path}`)));
@@ -30,6 +32,7 @@ export function parseStat(stat: string, boot: string): TableRow {
     foreground: Number(fields[5]),
     cpuMs: (Number(fields[11]) + Number(fields[12])) * TICK_MS,
     reapedCpuMs: (Number(fields[13]) + Number(fields[14])) * TICK_MS,
+    isExiting: (Number(fields[6]) & PF_EXITING) !== 0,
     stackStart: fields[25]!,
   };
 }

@@ -17,6 +17,8 @@ export interface TableRow {
   cpuMs: number;
   /** That of the children that it has waited for, if the table tells. */
   reapedCpuMs?: number;
+  /** Set if the table tells that it has begun to exit. */
+  isExiting?: boolean;
   /** Changes at every exec, as far as the table can tell. */
   stackStart: string;
 }
