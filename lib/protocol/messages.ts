@@ -69,7 +69,7 @@ export interface Shown {
 export interface FullScreen {
   text: string;
   /** Counted from 1. */
-  cursor?: { column: number; row: number };
+  cursor: { column: number; row: number };
   /** What it showed at the last match or watched input, and the lines of that input. */
   old?: { text: string; typed: string[] };
 }
@@ -84,7 +84,7 @@ export interface Operations {
   sendSteps: [Delivery & Input, InputPosition];
   choose: [Delivery & { labels: string[]; watched?: boolean }, InputPosition];
   screen: [{ ansi?: boolean }, string];
-  fullScreen: [{ cursor?: boolean }, FullScreen];
+  fullScreen: [Record<never, never>, FullScreen];
   resize: [Size, null];
   note: [{ text: string }, null];
   /** Records what a reply has reported, so that no later wait reports it again. */

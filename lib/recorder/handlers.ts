@@ -51,7 +51,7 @@ export function handlersFor(store: Store, parts: HandlerParts): Handlers {
     unstored: () => ({ secrets: spec.secrets, envSums: spec.envSums }),
     end: ({ daemons }, callerLeft) => endTerminal({ ...spec, state }, { daemons, callerLeft }),
     screen: ({ ansi }) => screens.capture(ansi),
-    fullScreen: ({ cursor }) => screens.fullScreen(cursor),
+    fullScreen: () => screens.fullScreen(),
 
     async resize({ columns, rows }) {
       await askTmux(store, ["resize-window", "-x", `${columns}`, "-y", `${rows}`]);

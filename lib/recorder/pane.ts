@@ -150,7 +150,7 @@ export class Pane implements Probe, JobProbe {
     if (cwd !== undefined) return take(cwd, false);
     if (hasProc()) return;
     const ask = (signal: AbortSignal): Promise<string> =>
-      runOnPane(this.terminal.spec, ["display", "-p", "#{pane_current_path}"], signal);
+      runOnPane(this.terminal.spec, [["display", "-p", "#{pane_current_path}"]], signal);
     this.cwdFound = within(TMUX_PATIENCE_MS, ask)
       .then((line) => line?.startsWith("/") && take(line.slice(0, -1), true), () => {});
   }

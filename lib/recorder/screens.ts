@@ -7,14 +7,9 @@ import type { Store } from "./store.ts";
 
 const TMUX_PATIENCE_MS = 3000;
 
-/** Runs a tmux command on the terminal's pane. */
-export function askTmux({ spec }: Store, command: string[]): Promise<string> {
-  return answerInTime((signal) => runOnPane(spec, command, signal));
-}
-
-/** Gives up on a tmux server that is stopped or stuck. */
-export async function answerInTime(ask: (signal: AbortSignal) => Promise<string>): Promise<string> {
-  const output = await within(TMUX_PATIENCE_MS, ask);
+/** Runs tmux commands on the terminal's pane. It gives up on a server that is stopped or stuck. */
+export async function askTmux({ spec }: Store, ...commands: string[][]): Promise<string> {
+  const output = await within(TMUX_PATIENCE_MS, (signal) => runOnPane(spec, commands, signal));
   if (output === undefined) throw new PairmuxError("E_TMUX", "the tmux server does not answer");
   return output;
 }
@@ -27,25 +22,22 @@ export class Screens {
   constructor(readonly store: Store, readonly redactor: Redactor) {}
 
   async capture(ansi?: boolean): Promise<string> {
-    const { store, redactor } = this;
-    const screen = await askTmux(store, ["capture-pane", "-p", ...ansi ? ["-e", "-N"] : []]);
-    const { masked, held } = redactor.maskDrawn(screen.replace(/(?<![ \n])[ \n]+$/, ""));
-    // What may be the start of a secret is withheld, unless it is too short to tell anything.
-    const shown = held.trim().length < 3 ? masked + held : masked;
-    return store.resume.secretSentTo === undefined ? shown : redactor.maskPieces(shown);
+    return this.#masked(
+      await askTmux(this.store, ["capture-pane", "-p", ...ansi ? ["-e", "-N"] : []]),
+    );
   }
 
-  async fullScreen(withCursor?: boolean): Promise<FullScreen> {
-    const [text, place] = await Promise.all([
-      this.capture(),
-      withCursor && askTmux(this.store, ["display", "-p", "#{cursor_x} #{cursor_y}"]),
-    ]);
-    const [x = 0, y = 0] = (place || "").split(" ").map(Number);
+  async fullScreen(): Promise<FullScreen> {
+    const [place = "", ...rows] = (await askTmux(
+      this.store,
+      ["display", "-p", "#{cursor_x} #{cursor_y}"],
+      ["capture-pane", "-p"],
+    )).split("\n");
+    const text = this.#masked(rows.join("\n"));
+    const [x = 0, y = 0] = place.split(" ").map(Number);
     return {
       text,
-      cursor: place
-        ? { column: Math.min(x + 1, this.store.state.size.columns), row: y + 1 }
-        : undefined,
+      cursor: { column: Math.min(x + 1, this.store.state.size.columns), row: y + 1 },
       old: this.#old?.command === this.store.state.lastCommand ? this.#old : undefined,
     };
   }
@@ -53,5 +45,13 @@ export class Screens {
   /** From now on, neither what this screen shows nor the echo of `typed` satisfies a pattern. */
   markOld(text: string, typed: string[] = []): void {
     this.#old = { command: this.store.state.lastCommand, text, typed };
+  }
+
+  #masked(screen: string): string {
+    const { store, redactor } = this;
+    const { masked, held } = redactor.maskDrawn(screen.replace(/(?<![ \n])[ \n]+$/, ""));
+    // What may be the start of a secret is withheld, unless it is too short to tell anything.
+    const shown = held.trim().length < 3 ? masked + held : masked;
+    return store.resume.secretSentTo === undefined ? shown : redactor.maskPieces(shown);
   }
 }

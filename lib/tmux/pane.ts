@@ -98,13 +98,13 @@ export async function closePane(opening: Opening): Promise<boolean> {
   }).catch(() => false) ?? false;
 }
 
-/** Runs a command on the pane of a terminal's own server. */
+/** Runs commands on the pane of a terminal's own server. */
 export async function runOnPane(
   { tmux, runDir }: { tmux: string[]; runDir: string },
-  [command, ...args]: string[],
+  onPane: string[][],
   signal: AbortSignal,
 ): Promise<string> {
-  const commands = [[command!, "-t", OWN_PANE, ...args]];
+  const commands = onPane.map(([name, ...args]) => [name!, "-t", OWN_PANE, ...args]);
   try {
     return await runTmux(tmux, commands, signal);
   } catch (error) {

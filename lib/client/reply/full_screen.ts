@@ -23,7 +23,7 @@ export async function withScreen(
   link: Link,
   { maxBytes = DEFAULT_INLINE_BYTES, signal }: { maxBytes?: number; signal?: AbortSignal },
 ): Promise<Draft> {
-  const screen = await link.request("fullScreen", { cursor: true }, {
+  const screen = await link.request("fullScreen", {}, {
     signal,
     patienceMs: PATIENCE_MS,
   }).catch(() => signal?.throwIfAborted());

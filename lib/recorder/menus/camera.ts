@@ -1,9 +1,7 @@
 import { type Cell, parseCapture } from "../../tmux/capture.ts";
-import { runTmux } from "../../tmux/client.ts";
-import { OWN_PANE } from "../../tmux/pane.ts";
 import type { Follower } from "../follower.ts";
 import type { Redactor } from "../output/redactor.ts";
-import { answerInTime } from "../screens.ts";
+import { askTmux } from "../screens.ts";
 import type { Store } from "../store.ts";
 import { FRAME, parseRow, type Screen, textOf } from "./layout/rows.ts";
 
@@ -47,11 +45,9 @@ export class Camera {
   }
 
   async #ask(commands: string[][]): Promise<string> {
-    const { store: { spec, resume }, parts: { redactor } } = this;
-    const onPane = commands.map(([name, ...args]) => [name!, "-t", OWN_PANE, ...args]);
-    const output = await answerInTime((signal) => runTmux(spec.tmux, onPane, signal));
-    const masked = redactor.maskLines(output);
-    return resume.secretSentTo === undefined ? masked : redactor.maskPieces(masked);
+    const { store, parts: { redactor } } = this;
+    const masked = redactor.maskLines(await askTmux(store, ...commands));
+    return store.resume.secretSentTo === undefined ? masked : redactor.maskPieces(masked);
   }
 }
 
