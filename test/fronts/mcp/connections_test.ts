@@ -13,29 +13,43 @@ async function assertRuns(mcp, word) {
   assertFields(reply, { status: "done", exit_code: 0, output: word });
 }
 
-function socketsOf({ pid }) {
-  return openFilesOf(pid).filter((target) => target?.startsWith("socket:"));
+const LINUX = { ignore: Deno.build.os !== "linux" };
+
+/** The inodes of the connections that the recorder has accepted. They bear its listener's path. */
+function connectionsOf(box) {
+  const { runDir } = box.stateOf();
+  return Deno.readTextFileSync("/proc/net/unix").split("\n").map((row) => row.split(/ +/))
+    .filter(([, , , , , state, , path = ""]) =>
+      state === "03" && path.startsWith(runDir) && !path.endsWith("/tmux")
+    ).map((fields) => fields[6]);
 }
 
-test("calls share one connection, which is closed with its terminal", async (box) => {
+test("calls share one connection", async (box) => {
   await box.open();
   await using mcp = await connect(box);
-  // Deno makes a pair of sockets for itself along with its first long timer.
-  await mcp.call("wait", { probe: "false", timeout: "300ms" });
-  const before = socketsOf(mcp);
-  const added = () => socketsOf(mcp).filter((socket) => !before.includes(socket));
+  const theOne = () => eventually(() => connectionsOf(box).length === 1 && connectionsOf(box)[0]);
   await assertRuns(mcp, "one");
-  const kept = added();
-  assertEquals(kept.length, 1);
+  const kept = await theOne();
   await mcp.call("peek", { terminal });
   await assertRuns(mcp, "two");
-  assertEquals(added(), kept);
+  assertEquals(await theOne(), kept);
 
   await Promise.all(Array.from({ length: 5 }, () => mcp.call("peek", { terminal })));
-  await eventually(() => added().length === 1);
-  await box.json("kill", terminal);
-  await eventually(() => added().length === 0);
-}, { ignore: Deno.build.os !== "linux" });
+  await theOne();
+}, LINUX);
+
+test("a kept connection is closed with its terminal", async (box) => {
+  await using mcp = await connect(box);
+  const sockets = () => openFilesOf(mcp.pid).filter((to) => to?.startsWith("socket:")).length;
+  // Deno may make one more pair for itself at any time.
+  const most = sockets() + 2;
+  for (let round = 0; round < 5; round++) {
+    await box.open();
+    await assertRuns(mcp, "hi");
+    await box.json("kill", terminal);
+  }
+  await eventually(() => sockets() <= most);
+}, LINUX);
 
 test("a kept connection outlasts whatever happens to its recorder between calls", async (box) => {
   await box.open();
