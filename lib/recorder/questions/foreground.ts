@@ -24,6 +24,8 @@ export interface Job {
   /** That wait has a time limit, or may have one. */
   timed?: boolean;
   limitMs?: number;
+  /** Whatever is printed to the tty wakes that thread too. */
+  wakesOnOutput?: boolean;
   /** The tty is the only descriptor that it can be for. */
   alone?: boolean;
   /** Some thread is computing. */
@@ -159,7 +161,7 @@ function inspectJob(members: ProcessInfo[], { tty, ignored }: Look): Foreground 
   if (!interest) return { interest: "none", busy, tty, pulse };
 
   const waiter = threads.find((thread) => interestOf(thread) === interest)!;
-  const { process: { pid, name }, task, on, timed, limitMs } = waiter;
+  const { process: { pid, name }, task, on, timed, limitMs, wakesOnOutput } = waiter;
   const siblings = threads.filter((thread) => thread.process.pid === pid && thread !== waiter);
   const mayServe = on !== "tty" || timed || siblings.length > 0 ||
     threads.some(({ on }) => on === "io" || on === "descriptors" || on === "unknown");
@@ -169,6 +171,7 @@ function inspectJob(members: ProcessInfo[], { tty, ignored }: Look): Foreground 
     interest,
     timed,
     limitMs,
+    wakesOnOutput,
     alone: on === "tty" || on === "tty-or-time",
     busy,
     ticks: siblings.some(({ on }) => on === "time"),

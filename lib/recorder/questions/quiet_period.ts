@@ -63,8 +63,10 @@ export class QuietPeriod {
 
   /** Whether the thread that was found waiting has gone on waiting. */
   stillHolds(evidence: Evidence & { job: Foreground }): boolean {
-    const { task, timed, pulse } = evidence.job;
+    const { pid, task, timed, wakesOnOutput, pulse } = evidence.job;
     const job = this.#inspect();
+    // Our barrier's byte has just woken it, and another of its threads may have taken up the wait.
+    if (wakesOnOutput) return job.pid === pid && job.interest === evidence.job.interest;
     const hasRun = task !== undefined && !timed && pulse.isStill([task]) === false;
     return !hasRun && job.task === task && classify({ ...evidence, job }) !== undefined;
   }

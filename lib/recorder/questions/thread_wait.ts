@@ -23,6 +23,8 @@ export interface ThreadWait {
   timed?: boolean;
   /** That limit, where the call shows it. */
   limitMs?: number;
+  /** Whatever is printed to the tty wakes it too, as in Go's runtime. */
+  wakesOnOutput?: boolean;
 }
 
 type Call =
@@ -51,6 +53,7 @@ const CALLS: Record<string, Record<number, Call>> = {
 
 const MOST_DESCRIPTORS = 256;
 const POLLIN = 1;
+const POLLOUT = 4;
 
 export interface Inspection {
   pid: number;
@@ -90,9 +93,9 @@ function fromSystemCall(line: string, inspection: Inspection & { isMain: boolean
     case "ppoll":
       return { on: polled(inspection, pollSet(pid, first, second)), timed: third !== 0 };
     case "epoll":
-      return { on: polled(inspection, epollSet(pid, first)), ...limit(fourth) };
+      return { ...epollWait(inspection, first), ...limit(fourth) };
     case "epoll2":
-      return { on: polled(inspection, epollSet(pid, first)), timed: fourth !== 0 };
+      return { ...epollWait(inspection, first), timed: fourth !== 0 };
     case "accept":
       return { on: "io" };
     case "sleep":
@@ -117,8 +120,7 @@ function fromWaitChannel(channel: string, inspection: Inspection): ThreadWait {
     return { on: holdsNo(/^(socket|anon_inode:inotify|\/dev\/(pts\/)?ptmx)/) ? "tty" : "unknown" };
   }
   if (/ep_poll|epoll/.test(channel)) {
-    const set = descriptorsOf(pid).flatMap((fd) => epollSet(pid, fd));
-    return { on: polled(inspection, set), timed: true };
+    return { ...epollWait(inspection, ...descriptorsOf(pid)), timed: true };
   }
   if (/poll|select/.test(channel)) {
     return {
@@ -155,10 +157,17 @@ function pollSet(pid: number, address: number, count: number): number[] | undefi
   );
 }
 
-function epollSet(pid: number, epoll: number): number[] {
-  const info = readProc(`${pid}/fdinfo/${epoll}`) ?? "";
-  return [...info.matchAll(/^tfd:\s*(\d+) events:\s*(\w+)/gm)].slice(0, MOST_DESCRIPTORS)
-    .filter(([, , events]) => parseInt(events!, 16) & POLLIN).map(([, fd]) => Number(fd));
+function epollWait(inspection: Inspection, ...epolls: number[]): ThreadWait {
+  const entries = epolls.flatMap((epoll) => {
+    const info = readProc(`${inspection.pid}/fdinfo/${epoll}`) ?? "";
+    return [...info.matchAll(/^tfd:\s*(\d+) events:\s*(\w+)/gm)].slice(0, MOST_DESCRIPTORS);
+  });
+  const awaiting = (event: number): number[] =>
+    entries.filter(([, , events]) => parseInt(events!, 16) & event).map(([, fd]) => Number(fd));
+  const on = polled(inspection, awaiting(POLLIN));
+  const wakesOnOutput = on.startsWith("tty") &&
+    awaiting(POLLOUT).some((fd) => isTty(inspection, fd));
+  return { on, wakesOnOutput };
 }
 
 /** Reads the set of descriptors that a thread passed to the kernel, and nothing else. */

@@ -42,6 +42,16 @@ export const WAITING = [
   { command: "cat | sort", kind: "line" },
   { command: "python3 -q", kind: "line", text: ">>> " },
   { command: "node", kind: "line", text: "> " },
+  // This is how Go's runtime waits, so that whatever is printed to the tty wakes it.
+  {
+    command: python(`import select, tty
+    tty.setraw(0)
+    print("\\x1b[?1049hFinder", end="", flush=True)
+    poller = select.epoll()
+    poller.register(0, select.EPOLLIN | select.EPOLLOUT | select.EPOLLET)
+    while not poller.poll()[0][1] & select.EPOLLIN: pass`),
+    kind: "fullscreen",
+  },
   { command: "sqlite3", kind: "line", text: "sqlite> " },
   { command: "bc -q", kind: "line" },
   { command: "ed", kind: "line" },
