@@ -3,10 +3,12 @@ import type { Follower } from "../follower.ts";
 import type { Redactor } from "../output/redactor.ts";
 import { askTmux } from "../screens.ts";
 import type { Store } from "../store.ts";
-import { FRAME, parseRow, type Screen, textOf } from "./layout/rows.ts";
+import { FRAME, parseRow, type Row, type Screen, textOf } from "./layout/rows.ts";
 
 /** A numbered list may be longer than the screen. */
 const HISTORY_ROWS = 300;
+/** So much of a caption is compared, as a longer one may wrap. */
+const CAPTION_CHARACTERS = 40;
 
 /** Takes the pane's screen from tmux, with the values to redact masked. */
 export class Camera {
@@ -35,13 +37,22 @@ export class Camera {
       [row, above] = [row + 1, above + height];
     }
     const cursor = shows ? { column: column + (y - above) * size.columns, row } : undefined;
-    return { rows, cursor, isFull };
+    return { rows: isFull ? rows : this.#withoutEarlier(rows), cursor, isFull };
   }
 
   /** The lines above the last one that has text, the nearest first. */
   async linesAbove(): Promise<string[]> {
     const text = await this.#ask([["capture-pane", "-p", "-J", "-S", `-${HISTORY_ROWS}`]]);
     return text.trimEnd().split("\n").reverse().slice(1);
+  }
+
+  /** Empties the rows down to the command's caption, since what came before it asks nothing. */
+  #withoutEarlier(rows: Row[]): Row[] {
+    const start = (text: string): string => text.slice(0, CAPTION_CHARACTERS).trimEnd();
+    const [command] = this.store.state.running;
+    const caption = command && start(`$ ${command.text}`);
+    const last = rows.findLastIndex(({ cells }) => start(textOf(cells)) === caption);
+    return rows.map((row, at) => at > last ? row : parseRow([]));
   }
 
   async #ask(commands: string[][]): Promise<string> {

@@ -49,6 +49,13 @@ test("a label that is unknown or ambiguous confirms nothing, and gets the option
   await assertRefused(box, ["Drop"], ["E_BAD_ARGS", /may mean "Drop", "Drop"/]);
 }, PYTHON);
 
+test("what earlier commands printed is no part of a menu", async (box) => {
+  await box.run("echo 'Old question?'; echo Stale", "--create");
+  box.write("bare.sh", `printf '\\033[?25l\\033[7mone\\033[m\\ntwo'; read -rsn1`);
+  const { prompt } = await box.run("bash bare.sh");
+  assertFields(prompt, { text: "", options: ["one", "two"], selected: "one" });
+});
+
 test("a number names its option, unless it is part of another's label", async (box) => {
   await box.run("select v in 'Python 3' Node Go; do echo $v >answer; break; done", "--create");
   await assertRefused(box, ["3"], ["E_BAD_ARGS", /"3" may mean "Go", "Python 3"/]);

@@ -35,6 +35,11 @@ Deno.test("a menu is known by a pointer, a background or an emphasis", () => {
   for (const screen of screens) assertEquals(read(screen), ["Which?", "one", "*two"], screen);
 });
 
+Deno.test("a finder's counter is no option, whatever figures follow it", () => {
+  const more = { isFull: true, cursor: { column: 2, row: 3 } };
+  assertEquals(read("  one\n> two\n  2/2       0/0\n>", more), [">", "one", "*two"]);
+});
+
 Deno.test("text that only looks like a menu has no options", () => {
   const inText = { isFull: true, cursor: { column: 0, row: 0 } };
   const screens = [

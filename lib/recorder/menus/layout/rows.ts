@@ -133,9 +133,9 @@ const HELP = new RegExp(
   "i",
 );
 
-/** How many options match, in the `3/40` of a list that typing narrows. */
+/** How many options match, in the `3/40` of a list that typing narrows. Other figures may follow. */
 export function counterIn({ text }: Row): number | undefined {
-  const [, count] = /(?:^|< )(\d+)\/\d+(?: \(\d+\))?$/.exec(text) ?? [];
+  const [, count] = /(?:^|< )(\d+)\/\d+(?: \(\d+\))?(?: {2}[\W\d]+)?$/.exec(text) ?? [];
   return count === undefined ? undefined : Number(count);
 }
 
