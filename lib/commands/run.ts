@@ -4,6 +4,7 @@ import { prepareWait, WAIT_FLAGS } from "./flags/waiting.ts";
 import { linkOrOpen } from "./link_or_open.ts";
 import type { Context } from "../client/reply/context.ts";
 import type { Draft, Reopened } from "../client/reply/reply.ts";
+import { shownBy } from "../client/reply/shown.ts";
 import { Link } from "../client/connect/link.ts";
 import { deliver, loadReplying, withDelivery } from "../client/wait/deliver.ts";
 import { conditionsIn } from "../client/wait/conditions.ts";
@@ -72,6 +73,8 @@ export async function operate(args: Args, context: Context): Promise<Draft> {
         signal: context.signal,
       });
       replaced = stopped && { cmd: stopped.id, text: stopped.text };
+      // The reply tells of that end, so later input is not refused as meant for that command.
+      if (stopped) link.tell("report", { shown: shownBy({ status: "idle" }, link.state) });
       if (link.dead) link = await connect();
     }
     const target = link;

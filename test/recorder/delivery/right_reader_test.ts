@@ -99,6 +99,14 @@ inShells(["bash"], "--replace says what it stopped", async (t) => {
   });
 });
 
+inShells(["bash"], "input goes to the command that replaced a question", async (t, _, box) => {
+  assertFields(await t.run("read -p 'Name? ' x"), { status: "awaiting-input" });
+  await t.run("echo up; read x; echo got $x", { replace: true, pattern: "up" });
+  const reply = await box.json("send", "t", "--text=new", "--enter", "--pattern=^got");
+  assertFields(reply, { status: "pattern-found" });
+  assertMatch(reply.output, /^got new$/m);
+});
+
 inShells(
   ["bash", "zsh", "fish", "dash"],
   "an answer that comes too late is refused",
