@@ -6,7 +6,7 @@ DEV_SERVERS='vite@7.3.8 vitest@3.2.7'
 # The newest that run on Node 20.
 INTERACTIVE_PROGRAMS='ink@6.8.0 ink-text-input@6.0.0 ink-select-input@6.2.0 react@19.3.1
   prompts@2.4.2 @inquirer/prompts@8.8.2 @clack/prompts@1.9.1 create-vite@9.4.1
-  create-next-app@16.4.3 turbo@2.11.18'
+  create-next-app@16.4.3 turbo@2.11.18 @inkjs/ui@2.0.0'
 
 # Installs a list of npm packages into a folder, unless just these versions are there.
 npm_install_once() (
