@@ -57,8 +57,7 @@ export class Chooser {
       const answer = await withPrompt(() => prompt, () => answerOf(typed, choice.labels));
       return await this.#type(answer, { prompt, keyboard });
     }
-    await this.#select(choice, { prompt, keyboard, signal });
-    return await keyboard.send({ enter: true });
+    return await this.#select(choice, { prompt, keyboard, signal });
   }
 
   /** The open question, which must have options and be the one that the caller knows. */
@@ -90,25 +89,43 @@ export class Chooser {
   }
 
   async #select(
-    { labels, startBy }: Choice,
+    { labels, startBy, token }: Choice,
     { prompt, keyboard, signal }: { prompt: Prompt; keyboard: Keyboard; signal: AbortSignal },
-  ): Promise<void> {
-    const { store: { state }, parts: { camera, questions } } = this;
+  ): Promise<InputPosition> {
+    const { store, store: { state }, parts: { camera, questions } } = this;
     const asker = state.running.at(-1)?.id;
+    const hasEnded = (): boolean => state.running.at(-1)?.id !== asker || state.phase === "dead";
     const requireOpen = async (): Promise<void> => {
       signal.throwIfAborted();
       await keyboard.guardAgainstEnd();
-      if (state.running.at(-1)?.id !== asker || state.phase === "dead") throw menuChanged();
+      if (hasEnded()) throw menuChanged();
       if (Date.now() < startBy) return;
       throw notDelivered("E_BUSY", "its deadline passed before the option was reached");
     };
-    const { text, menu } = readScreen(await camera.screen());
+    let position: InputPosition | undefined;
+    const send = async (key: string): Promise<void> => {
+      const sent = await keyboard.send({ keys: [key] });
+      position ??= sent;
+      // Until it is known to be the answer, a restarted recorder must not say that one was given.
+      store.noteDelivery(token, null);
+      store.save();
+    };
+    const screen = await camera.screen();
+    const { text, menu } = readScreen(screen);
     if (!menu || text !== prompt.text) throw menuChanged();
-    const driver = new MenuDriver(menu, text, { ...this.parts, requireOpen });
+    const driver = new MenuDriver(screen, { ...this.parts, requireOpen, hasEnded, send });
+    let wantsEnter = true;
     await withPrompt(
       () => ({ ...prompt, ...optionsOf(driver.menu) }),
-      () => questions.whileTyping(() => select(driver, labels), false),
+      () =>
+        questions.whileTyping(async () => {
+          wantsEnter = await select(driver, labels);
+        }, false),
     );
+    if (wantsEnter) return await keyboard.send({ enter: true });
+    store.noteDelivery(token, { ...position!, pending: "" });
+    store.save();
+    return position!;
   }
 
   async #type(

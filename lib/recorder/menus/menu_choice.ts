@@ -3,6 +3,7 @@ import { notDelivered } from "../delivery/refusals.ts";
 import type { PairmuxError } from "../../system/errors.ts";
 import { listed, resolve, wholeMatches } from "./labels.ts";
 import { type Direction, menuChanged, type MenuDriver } from "./menu_driver.ts";
+import { trySpace } from "./space_trial.ts";
 
 /** A list is searched for this many options, one key at a time. */
 const MOST_OPTIONS = 500;
@@ -13,16 +14,18 @@ interface Survey {
   ticked: string[];
 }
 
-export async function select(driver: MenuDriver, wanted: string[]): Promise<void> {
+/** @returns Whether Enter is still needed. */
+export async function select(driver: MenuDriver, wanted: string[]): Promise<boolean> {
   const start = driver.label;
   const takesMany = await probe(driver);
   // A part of a label may also be part of one that is out of sight, and so may a tick.
   const showsIt = (): boolean =>
     !takesMany && wholeMatches(driver.menu.labels, wanted[0]!).length > 0;
-  const found = await survey(driver, () => driver.menu.axis === "horizontal" || showsIt());
+  let found = await survey(driver, () => driver.menu.axis === "horizontal" || showsIt());
   let chosen: string[];
   try {
-    if (wanted.length > 1 && !takesMany) throw takesOne(found.labels);
+    // Space can't be tried for several, as it might answer with the first alone.
+    if (wanted.length > 1 && !takesMany) throw takesOne(found.labels, !!driver.menu.marks);
     const among = showsIt() ? driver.menu.labels : found.labels;
     chosen = wanted.map((one) => among[resolve(among, one)]!);
   } catch (error) {
@@ -33,7 +36,18 @@ export async function select(driver: MenuDriver, wanted: string[]): Promise<void
   // Some multiple choices add the option that Enter is pressed on.
   await goTo(driver, chosen.at(-1)!, found.labels);
   if (!takesMany && driver.menu.ticks && !driver.isTicked) await toggle(driver);
+  if (!driver.menu.ticks && driver.menu.marks) {
+    const effect = await trySpace(driver);
+    if (effect === "answered") return false;
+    if (effect === "ticked") {
+      driver.takeMarksForTicks();
+      found = await survey(driver, () => false);
+      await tickOnly(driver, chosen, found);
+    }
+    await goTo(driver, chosen[0]!, found.labels);
+  }
   await driver.requireStill();
+  return true;
 }
 
 async function tickOnly(driver: MenuDriver, chosen: string[], found: Survey): Promise<void> {
@@ -54,8 +68,9 @@ async function toggle(driver: MenuDriver): Promise<void> {
   if (!await driver.toggle()) throw unmoved(`${tickKey} does not tick "${label}"`);
 }
 
-export function takesOne(labels: string[]): PairmuxError {
-  return notDelivered("E_BAD_ARGS", `this question takes one answer, of ${listed(labels)}`);
+export function takesOne(labels: string[], mayHideBoxes = false): PairmuxError {
+  const doubt = mayHideBoxes ? "; if it takes more, though it has no boxes, use --key Space" : "";
+  return notDelivered("E_BAD_ARGS", `this question takes one answer, of ${listed(labels)}${doubt}`);
 }
 
 function unmoved(cause: string): PairmuxError {

@@ -7,16 +7,29 @@ import type { Pane } from "../pane.ts";
 import type { Camera } from "./camera.ts";
 import type { Menu } from "./layout/menu.ts";
 import { type Drawn, readScreen } from "./layout/read_screen.ts";
+import { type Screen, textOf } from "./layout/rows.ts";
 import { SteadyLabels } from "./steady_labels.ts";
 
 export type Direction = 1 | -1;
 
 export interface DriverParts {
   pane: Pane;
-  follower: Pick<Follower, "shaper">;
+  follower: Pick<Follower, "shaper" | "transcript">;
   camera: Camera;
   /** Throws if no more keys may be pressed. */
   requireOpen(): Promise<void>;
+  /** The command that asked has ended. */
+  hasEnded(): boolean;
+  /** Presses a key that may turn out to be the answer. */
+  send(key: string): Promise<void>;
+}
+
+/** One look at the screen. */
+export interface Sight extends Drawn {
+  /** The letters and digits of each row that has some, which leaves out a pointer and a spinner. */
+  rows: string[];
+  /** How many lines the terminal has had printed, with those that may yet be redrawn. */
+  lines: number;
 }
 
 const KEYS = { vertical: ["Up", "Down"], horizontal: ["Left", "Right"] };
@@ -40,11 +53,25 @@ export class MenuDriver {
   /** A key has had no effect, which may yet come. */
   #hasUnanswered = false;
 
-  constructor(
-    public menu: Menu,
-    readonly question: string | undefined,
-    readonly parts: DriverParts,
-  ) {}
+  /** Each option's latest look: beside the selection, and then under it. */
+  readonly #looks = new Map<string, (string | undefined)[]>();
+  #marksAreTicks = false;
+  #linesBeforeKey = 0;
+  /** How many keys have had their effect. */
+  steps = 0;
+  readonly question: string | undefined;
+  /** The latest look that showed the menu as it was expected. */
+  sight: Sight;
+
+  /** @param screen It must show a menu. */
+  constructor(screen: Screen, readonly parts: DriverParts) {
+    this.accept(this.sight = this.#sightOf(screen));
+    this.question = this.sight.text;
+  }
+
+  get menu(): Menu {
+    return this.sight.menu!;
+  }
 
   get label(): string {
     return this.menu.labels[this.menu.selected]!;
@@ -52,6 +79,30 @@ export class MenuDriver {
 
   get isTicked(): boolean {
     return !!this.menu.ticks?.[this.menu.selected];
+  }
+
+  /** How many lines the last key added. A menu that clears the screen prints each frame anew. */
+  get linesPerKey(): number {
+    return Math.max(0, this.sight.lines - this.#linesBeforeKey);
+  }
+
+  looksOf(label: string): (string | undefined)[] {
+    return this.#looks.get(label) ?? [];
+  }
+
+  accept(sight: Sight): void {
+    this.sight = sight;
+    const { labels, looks, selected } = this.menu;
+    labels.forEach((label, at) => {
+      const [beside, under] = this.looksOf(label);
+      this.#looks.set(label, at === selected ? [beside, looks?.[at]] : [looks?.[at], under]);
+    });
+  }
+
+  /** From now on, an option without a tick counts as having an empty box. */
+  takeMarksForTicks(): void {
+    this.#marksAreTicks = true;
+    this.menu.ticks ??= this.menu.marks;
   }
 
   /** Moves the selection by one option, and says whether it did. */
@@ -75,6 +126,32 @@ export class MenuDriver {
     });
   }
 
+  /**
+   * Presses a key that may do anything or nothing.
+   * @returns What the screen then shows, unless the program has ended or has stopped listening.
+   */
+  async pressAndWatch(key: string): Promise<Sight | undefined> {
+    const { pane, hasEnded, send } = this.parts;
+    const wasListening = pane.foreground().interest !== "none";
+    await send(key);
+    const start = Date.now();
+    await pane.barrier.pass();
+    while (!hasEnded()) {
+      await sleep(LOOK_MS);
+      const waited = Date.now() - start;
+      if (waited < this.#patience(false)) continue;
+      const { busy, interest } = pane.foreground();
+      const listens = !wasListening || interest !== "none";
+      const isQuiet = Date.now() - pane.lastOutput >= QUIET_MS.answer;
+      const isOverdue = waited > (busy ? PATIENCE_MS.whileBusy : this.#patience(true));
+      if (isOverdue && !listens) break;
+      if (!isQuiet && !isOverdue) continue;
+      if (isOverdue || listens && !busy) return await this.#look();
+      if (this.#lines - this.sight.lines > this.linesPerKey && !listens && !busy) break;
+    }
+    return undefined;
+  }
+
   /** Returns once the program has stopped drawing, with the menu as it was last seen. */
   async requireStill(): Promise<void> {
     const { pane } = this.parts;
@@ -86,7 +163,11 @@ export class MenuDriver {
       if (Date.now() > until) throw menuChanged();
       if (Date.now() - pane.lastOutput < quietMs) await sleep(LOOK_MS);
       else if (pane.lastOutput < this.#lookedAt) return;
-      else if (!this.#isUnchanged(await this.#look())) throw menuChanged();
+      else {
+        const sight = await this.#look();
+        if (!this.#isUnchanged(sight)) throw menuChanged();
+        this.accept(sight);
+      }
     }
   }
 
@@ -98,8 +179,9 @@ export class MenuDriver {
     await requireOpen();
     const start = Date.now();
     const patience = this.#patience(isSure);
+    const lines = this.#lines;
     await pane.type(keyBytes(key, follower.shaper.modes.applicationCursor));
-    let drawn: Drawn | undefined;
+    let drawn: Sight | undefined;
     while (true) {
       await sleep(LOOK_MS);
       const [now, isNew] = [Date.now(), pane.lastOutput >= this.#lookedAt];
@@ -107,7 +189,9 @@ export class MenuDriver {
         await requireOpen();
         drawn = await this.#look();
         if (drawn.menu && drawn.text === this.question && hasWorked(drawn.menu)) {
-          this.menu = drawn.menu;
+          this.accept(drawn);
+          this.#linesBeforeKey = lines;
+          this.steps++;
           this.#slowestMs = Math.max(this.#slowestMs, now - start);
           return true;
         }
@@ -126,13 +210,23 @@ export class MenuDriver {
     return Math.max(PATIENCE_MS[isSure ? "sure" : "atEdge"], SLOWNESS * this.#slowestMs);
   }
 
-  async #look(): Promise<Drawn> {
+  async #look(): Promise<Sight> {
     this.#lookedAt = Date.now();
-    const { text, menu } = readScreen(await this.parts.camera.screen());
-    return {
-      text,
-      menu: menu && { ...menu, labels: this.#labels.of(menu.labels, this.menu.labels) },
-    };
+    const sight = this.#sightOf(await this.parts.camera.screen());
+    const { menu } = sight;
+    if (menu) menu.labels = this.#labels.of(menu.labels, this.menu.labels);
+    if (menu && this.#marksAreTicks) menu.ticks ??= menu.marks;
+    return sight;
+  }
+
+  #sightOf(screen: Screen): Sight {
+    const rows = screen.rows.map(({ cells }) => textOf(cells).replace(/[^\p{L}\p{N}]/gu, ""));
+    return { ...readScreen(screen), rows: rows.filter(Boolean), lines: this.#lines };
+  }
+
+  get #lines(): number {
+    const { transcript, shaper } = this.parts.follower;
+    return transcript.journal.end.lines + shaper.pending.split("\n").filter(Boolean).length;
   }
 
   #isUnchanged({ text, menu }: Drawn): boolean {

@@ -79,12 +79,13 @@ export class QuestionWatch {
     const { writes } = pane;
     this.onInput();
     if (submits) this.#silentInput = "line";
+    const wasTyping = this.#isTyping;
     this.#isTyping = true;
     try {
       await type();
       if (submits && pane.writes === writes + 1) this.#step = step;
     } finally {
-      this.#isTyping = false;
+      this.#isTyping = wasTyping;
       this.lastInput = this.parts.store.state.lastActivity = Date.now();
       this.#onActivity(true);
     }

@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { testWithLibraries } from "../../support/interactive.ts";
 import { ROOT } from "../../support/sandbox.ts";
-import { answerAll, BOXES, everyWay, numbered, SCROLLING } from "./questions.ts";
+import { answerAll, BOXES, everyWay, numbered, SCROLLING, WITHOUT_BOXES } from "./questions.ts";
 
 const asLines = (questions) => questions.map((question) => ({ ...question, isLine: true }));
 const TEXT = { kind: "text", text: "demo", answer: "demo", shows: { options: undefined } };
@@ -38,15 +38,25 @@ const QUESTIONS = {
   ink: [TEXT],
 };
 
-for (const [library, own] of Object.entries(QUESTIONS)) {
-  testWithLibraries(`${library} gets every option from every starting place`, async (box) => {
-    const questions = numbered([...everyWay("list"), ...SCROLLING, ...own]);
-    box.write("questions.json", JSON.stringify(questions));
-    Deno.copyFileSync(`${ROOT}/test/fixtures/menus/ask.mjs`, `${box.work}/ask.mjs`);
-    const answers = await answerAll(box, `node ask.mjs ${library}`, questions);
-    assertEquals(
-      answers.map((line) => JSON.parse(line)),
-      questions.map(({ answer }) => answer),
-    );
-  });
+async function checkLibrary(box, library, unnumbered) {
+  const questions = numbered(unnumbered);
+  box.write("questions.json", JSON.stringify(questions));
+  Deno.copyFileSync(`${ROOT}/test/fixtures/menus/ask.mjs`, `${box.work}/ask.mjs`);
+  const answers = await answerAll(box, `node ask.mjs ${library}`, questions);
+  assertEquals(
+    answers.map((line) => JSON.parse(line)),
+    questions.map(({ answer }) => answer),
+  );
 }
+
+for (const [library, own] of Object.entries(QUESTIONS)) {
+  testWithLibraries(
+    `${library} gets every option from every starting place`,
+    (box) => checkLibrary(box, library, [...everyWay("list"), ...SCROLLING, ...own]),
+  );
+}
+
+testWithLibraries(
+  "a multiple choice that draws no empty boxes gets just the option that is named",
+  (box) => checkLibrary(box, "inkui", WITHOUT_BOXES),
+);

@@ -45,6 +45,16 @@ export const BOXES = [
   ...question,
 }));
 
+/** Lists that look alike, with a tick only on what is ticked. Just the first two take one answer. */
+export const WITHOUT_BOXES = [
+  { kind: "list", choose: "banana", answer: "Banana split" },
+  { kind: "list", ticked: ["Cherry"], choose: "apple", answer: "Apple" },
+  { choose: "banana", answer: ["Banana split"] },
+  { ticked: ["Apple"], choose: "apple", answer: ["Apple"] },
+  { ticked: ["Apple", "Banana split"], choose: "cherry", answer: ["Cherry"] },
+  { labels: MANY, ticked: ["Item 10"], choose: "Item 2", answer: ["Item 2"] },
+].map((question) => ({ kind: "boxes", labels: FRUITS, ...question }));
+
 /** Gives each question its own words, so that no reply can pass for the next one's. */
 export function numbered(questions) {
   return questions.map((question, at) => ({ message: `Question ${at + 1}?`, ...question }));

@@ -4,6 +4,7 @@ import { asLabel, type Menu } from "./menu.ts";
 import { hasLead, isQuestion } from "./question_text.ts";
 import {
   counterIn,
+  drawnCursor,
   inputRow,
   isFaint,
   isHelp,
@@ -71,6 +72,11 @@ function blockEndingAt(
   return block;
 }
 
+/** A tick with no box round it, which the other options may simply lack. */
+function hasBareTick({ box, content, pointer }: Row): boolean {
+  return !!box?.isTicked && /^\s*[✓✔]/.test(textOf(content.slice(pointer ? 1 : 0)));
+}
+
 /** Leaves out the rows that only line up with the options: a heading, or a description. */
 function optionsIn(block: Row[]): Row[] {
   const isPlain = (row: Row): boolean => !row.pointer && !row.box;
@@ -78,7 +84,9 @@ function optionsIn(block: Row[]): Row[] {
   // Where a tick shows the selection, an arrow over the boxes only marks the question.
   const hasArrowAbove = boxed.some(({ box }) => box!.isTicked) && !block[0]!.box &&
     block[0]!.pointer?.column === boxed[0]!.content[0]!.column;
-  if (boxed.length > 1) return block.slice(hasArrowAbove ? 1 : 0).filter((row) => !isPlain(row));
+  if (boxed.length > 1 && !boxed.every(hasBareTick)) {
+    return block.slice(hasArrowAbove ? 1 : 0).filter((row) => !isPlain(row));
+  }
   const numbered = block.filter((row) => row.numberColumn !== undefined);
   if (numbered.length > 1) return block.filter((row) => row.pointer || numbered.includes(row));
   const rows = block.filter((row) => !isSeparator(row));
@@ -99,13 +107,24 @@ function asMenu(options: Row[], screen: Screen): Menu | undefined {
   if (options.length < (total === 1 ? 1 : 2)) return undefined;
   const marked = markedIn(options, { screen, hasCounter: total !== undefined });
   if (!marked) return undefined;
-  const hasBoxes = !marked.byDot && options.filter((row) => row.box).length > 1;
+  // Over a whole screen Space may be any command, and where there is a field it is typed.
+  const mayHideBoxes = !marked.byDot && options.every(({ box }) => !box || box.isTicked) &&
+    !screen.isFull &&
+    total === undefined && !inputRow(screen) && !near.some(drawnCursor);
+  const boxes = options.filter((row) => row.box).length;
+  const hasBoxes = !marked.byDot && (mayHideBoxes ? boxes === options.length : boxes > 1);
   const labels = options.map(({ words }) => asLabel(textOf(withoutAside(words))));
   return {
     labels: labels.map((label) => label.replace(TRAILING_TICK, "")),
     selected: marked.at,
     axis: "vertical",
     ticks: hasBoxes ? options.map(({ box }) => !!box?.isTicked) : undefined,
+    marks: mayHideBoxes
+      ? options.map(({ box }, at) => !!box || TRAILING_TICK.test(labels[at]!))
+      : undefined,
+    looks: options.map(({ words }) =>
+      JSON.stringify(words.map(({ text, style }) => [text, style]))
+    ),
     tickKey: options[0]!.box?.shape === "marker" ? "Tab" : "Space",
     isExclusive: hasBoxes && options.every(({ box }) => box?.shape === "round"),
     scrolls: near.some((row) => row.showsMore) || (total ?? 0) > options.length,

@@ -5,6 +5,10 @@ export interface Menu {
   axis: "vertical" | "horizontal";
   /** Set if its options have boxes to tick. */
   ticks?: boolean[];
+  /** Set if it shows no empty box, and Space may tick all the same: which options have a tick. */
+  marks?: boolean[];
+  /** How each option is drawn, with its styles. */
+  looks?: string[];
   /** What ticks a box. In a finder Space would go into the search. */
   tickKey?: "Space" | "Tab";
   /** Only one of the boxes can be ticked. */
