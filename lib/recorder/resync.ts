@@ -2,18 +2,22 @@
  * A recorder that is killed takes its last read with it, and that may have held marks. The next one
  * makes them good from the shell's status file. The shell writes that file after the mark that ends
  * a command, so once a `sync` mark printed after reading it has come through the pipe, a mark that
- * hasn't arrived never will.
+ * hasn't arrived never will. A nested shell has no such file, but tmux keeps a copy of its last mark.
  */
 import { markText } from "../shell/marks.ts";
 import { attempt, remove, sizeOf } from "../system/files.ts";
 import { KIB } from "../system/limits.ts";
 import { concat, decode } from "../system/text.ts";
 import type { CommandSlot } from "./delivery/command_slot.ts";
+import { type FarShell, lookAtFarShell } from "./far_shell.ts";
 import type { Pane } from "./pane.ts";
+import { wording } from "./questions/wording.ts";
 import type { Shell } from "./shell_state/shell.ts";
 import type { Offered, Store } from "./store.ts";
 
 const SYNC_PATIENCE_MS = 2000;
+/** Keeps our `sync` marks apart from any that the last recorder left in the pipe. */
+const MOST_SYNCS = 10;
 const VERDICT_PATIENCE_MS = 2000;
 /** A start mark comes before its command's output, so it is not further in than this. */
 const MOST_BACKLOG = 256 * KIB;
@@ -27,7 +31,7 @@ export function writtenExitCode(runDir: string): number | undefined {
 
 /** Brings a restarted recorder up to date with its shell. */
 export class Resync {
-  readonly #syncMark: string;
+  #syncSerial = Deno.pid * MOST_SYNCS;
   #isSynced = false;
   /** The shell has started this command, and its start mark may or may not be in the pipe. */
   #unmarked: Offered | undefined;
@@ -36,9 +40,7 @@ export class Resync {
   constructor(
     readonly store: Store,
     readonly parts: { shell: Shell; pane: Pane; slot: CommandSlot },
-  ) {
-    this.#syncMark = markText(store.spec.nonce, `sync;${Deno.pid}`);
-  }
+  ) {}
 
   /** Must start before the first read, and hold the turn to type until it ends. */
   async run(): Promise<void> {
@@ -48,9 +50,7 @@ export class Resync {
     if (!this.#unmarked) store.addGap("recorder-restart");
     const status = slot.status();
     const exitCode = writtenExitCode(spec.runDir);
-    do pane.print(this.#syncMark).catch(() => {}); while (
-      !await store.changes.until(() => this.#isSynced, SYNC_PATIENCE_MS)
-    );
+    await this.#sync();
 
     if (contested) await this.#settle(contested);
     if (state.phase === "running" && !state.program) {
@@ -62,6 +62,7 @@ export class Resync {
     } else if (state.phase === "starting" && resume.image !== undefined) {
       shell.take({ type: "missed-end", code: undefined });
     }
+    if (state.phase === "running" && exitCode === undefined) await this.#catchUpWithFarShell();
     if (pane.shellPid !== undefined) remove(`${spec.runDir}/launch`);
     store.commit();
     if (exitCode !== undefined) {
@@ -90,8 +91,49 @@ export class Resync {
   }
 
   onSync(serial: number): void {
-    this.#isSynced ||= serial === Deno.pid;
+    this.#isSynced ||= serial === this.#syncSerial;
     this.store.changes.notify();
+  }
+
+  get #syncMark(): string {
+    return markText(this.store.spec.nonce, `sync;${this.#syncSerial}`);
+  }
+
+  /** Resolves once all that was printed before the call has been taken in. */
+  async #sync(): Promise<void> {
+    this.#syncSerial++;
+    this.#isSynced = false;
+    do this.parts.pane.print(this.#syncMark).catch(() => {}); while (
+      !await this.store.changes.until(() => this.#isSynced, SYNC_PATIENCE_MS)
+    );
+  }
+
+  async #catchUpWithFarShell(): Promise<void> {
+    const { store, parts: { shell, pane } } = this;
+    const { running } = store.state;
+    if (!running.some(({ isShell }) => isShell)) return;
+    let far = await this.#lookAtFarShell();
+    const { serial, level = "" } = far.mark ?? {};
+    if (serial !== undefined && serial === shell.state.offer?.serial) {
+      shell.take({ type: "mark", mark: { kind: "far-start", serial, level } });
+      store.addGap("recorder-restart");
+      // Its end may have come through meanwhile, and been ignored for want of a start.
+      far = await this.#lookAtFarShell();
+    }
+    if (far.mark?.kind !== "far-end") return;
+    const depth = running.length;
+    shell.take({ type: "mark", mark: far.mark });
+    // The next nested command needs to see the prompt, which went with the last recorder.
+    const isPrompt = running.length < depth || wording.isShellPrompt(far.beforeCursor);
+    if (!isPrompt || shell.options.shaper.midLine) return;
+    await pane.print(`\r${far.beforeCursor}`).catch(() => {});
+    await this.#sync();
+  }
+
+  async #lookAtFarShell(): Promise<FarShell> {
+    const far = await lookAtFarShell(this.store);
+    await this.#sync();
+    return far;
   }
 
   /** Deals with a command that was being typed. Returns it if the shell may yet take it or not. */

@@ -35,7 +35,8 @@ export type Mark =
   /** The shell is discarding input, up to `END_OF_INPUT`. */
   | { kind: "drain" }
   | { kind: "far-start"; serial: number; level: string }
-  | { kind: "far-end"; level: string; code: number }
+  /** Only its copy in the pane's path has the `serial` of the command. */
+  | { kind: "far-end"; level: string; code: number; serial?: number }
   /** The recorder's own, to learn when it has read all that came before. */
   | { kind: "sync"; serial: number };
 
@@ -97,7 +98,7 @@ export function parseMark(payload: string, nonce: string): Mark | undefined {
     case "far-start":
       return { kind, serial: number, level: second };
     case "far-end":
-      return { kind, level: first, code: number };
+      return { kind, level: first, code: number, serial: whole(fields[2]) };
   }
   return undefined;
 }

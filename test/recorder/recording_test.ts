@@ -45,8 +45,9 @@ test("a recording plays in asciinema, with its colours and without its secrets",
 
 Deno.test("a recording is the same however the output is cut", () => {
   const mark = `\x1b]7771;nonce;${"x".repeat(70_000)}\x07`;
+  const copy = "\x1b]7;7771;nonce;far-end;1;0;1\x07";
   const coloured = `${TOKEN.slice(0, 4)}\x1b[1m${TOKEN.slice(4)}`;
-  const bytes = new TextEncoder().encode(`é🙂${mark}a ${TOKEN} b ${coloured}\x1b[0m s3c.`);
+  const bytes = new TextEncoder().encode(`é🙂${mark}a ${copy}${TOKEN} b ${coloured}\x1b[0m s3c.`);
   for (const step of [1, 2, 3, 7, 4096]) {
     let output = "";
     const journal = { maxLineBytes: 1 << 20, appendCast: (line) => output += JSON.parse(line)[2] };

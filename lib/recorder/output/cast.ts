@@ -4,13 +4,13 @@ import { KIB } from "../../system/limits.ts";
 import type { Redactor } from "./redactor.ts";
 
 // deno-lint-ignore no-control-regex
-const MARK = /\x1b\]7771;[^\x07\x1b]*\x07/g;
+const MARK = /\x1b\](7;)?7771;[^\x07\x1b]*\x07/g;
 // deno-lint-ignore no-control-regex
-const UNFINISHED_MARK = /\x1b(\](7{1,3}|7771(;[^\x07\x1b]*)?)?)?$/;
+const UNFINISHED_MARK = /\x1b(\](7;)?(7{1,3}|7771(;[^\x07\x1b]*)?)?)?$/;
 /** These are kept even from a drawing that is left out, or a player could be left on the alternate screen or with no cursor. */
 // deno-lint-ignore no-control-regex
 const SCREEN_SWITCH = /\x1b\[\?(1049l|25h)/g;
-const MARK_OPENING = "\x1b]7771;".length;
+const MARK_OPENING = "\x1b]7;7771;".length;
 /** Keeps each event well inside the smallest segment, and bounds what is held back. */
 const EVENT_BYTES = KIB;
 const EVENT_TEXT = /.{1,256}/gsu;

@@ -23,6 +23,8 @@ const SILENT_INPUT_MS = 100;
 const PAUSE_MS = { longest: 5000, atPrompt: 10_000 };
 /** Long enough for a waiting program that woke for a timer to be asleep again. */
 const SECOND_LOOK_MS = 40;
+/** How long one look waits for a hold to end, since a caller may be waiting for that look. */
+const HOLD_PATIENCE_MS = 500;
 
 /** Looks for a prompt whenever a command goes quiet, and less often the longer it stays so. */
 export class QuestionWatch {
@@ -37,6 +39,7 @@ export class QuestionWatch {
   #timerIsSoon = false;
   #looking: Promise<void> | undefined;
   #isTyping = false;
+  #hold: Promise<unknown> | undefined;
   /** The latest input, if its end can be known without a quiet. */
   #step: ReplStep | undefined;
 
@@ -91,6 +94,11 @@ export class QuestionWatch {
     }
   }
 
+  /** Reports no prompt meanwhile: a nested shell's would pass for that of a command that has ended. */
+  holdUntil(caughtUp: Promise<void>): void {
+    this.#hold = caughtUp.catch(() => {}).then(() => this.#hold = undefined);
+  }
+
   /** Takes fresh evidence, and goes on taking it for as long as anyone watches. */
   async refresh(): Promise<Prompt | undefined> {
     await (this.#looking ??= this.#look().finally(() => this.#looking = undefined));
@@ -136,10 +144,11 @@ export class QuestionWatch {
   }
 
   async #look(): Promise<void> {
+    if (this.#hold && this.#mayAsk) await Promise.race([this.#hold, sleep(HOLD_PATIENCE_MS)]);
     if (!this.#mayAsk || this.#isTyping) return;
     const wanting = (this.#silentInput ? SILENT_INPUT_MS : QUIET_MS.blocked) - this.#quietMs;
     if (wanting > 0) return this.#lookIn(wanting);
-    if (this.parts.follower.isBehind) return this.#lookIn(QUIET_MS.blocked);
+    if (this.parts.follower.isBehind || this.#hold) return this.#lookIn(QUIET_MS.blocked);
 
     const period = this.#period ??= new QuietPeriod(this.parts, this.#silentInput === "line");
     const quietMs = this.#quietMs;
