@@ -152,6 +152,7 @@ export class Recorder {
       this.#resync = new Resync(store, { shell: this.#follower.shell, pane, slot });
       const caughtUp = this.#resync.run();
       this.#turns.take(() => caughtUp);
+      this.#questions.holdUntil(caughtUp);
     } else slot.wipe();
     this.#server.listen();
     attempt(() => writePrivate(this.spec.announceAt, ""));
