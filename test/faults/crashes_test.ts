@@ -16,19 +16,20 @@ import {
   untilNothingRuns,
   whileStopped,
 } from "../support/faults.ts";
-import { assertFields, eventually, exists, test, which } from "../support/sandbox.ts";
+import { assertFields, eventually, exists, NEEDS_PROC, test, which } from "../support/sandbox.ts";
 
 const reasons = ({ lost = [] }) => lost.map(({ reason }) => reason);
 
-/** Takes another process's standard input (pidfd_getfd), prints a fence and reads up to it. */
+/** Takes another process's standard input (pidfd_getfd), prints an unseen fence and reads to it. */
 const SWALLOW = `
 import ctypes, os, sys
 pipe = ctypes.CDLL(None).syscall(438, os.pidfd_open(int(sys.argv[1])), 0, 0)
 assert pipe >= 0
 if len(sys.argv) > 2:
-    os.write(os.open(sys.argv[2], os.O_WRONLY | os.O_NOCTTY), b"<fence>")
+    fence = b"\\033]999;fence\\007"
+    os.write(os.open(sys.argv[2], os.O_WRONLY | os.O_NOCTTY), fence)
     seen = b""
-    while b"<fence>" not in seen: seen += os.read(pipe, 65536)
+    while fence not in seen: seen += os.read(pipe, 65536)
 `;
 const CAN_BORROW = ifAble("borrow a process's descriptor", [
   ...["sh", "-c", 'sleep 5 >&- 2>&- & python3 -c "$0" $!; s=$?; kill $!; exit $s', SWALLOW],
@@ -118,6 +119,71 @@ for (const shell of ["bash", "zsh", "fish", "dash"]) {
     assertFields(await box.run("echo ok"), { exit_code: 0, output: "ok", lost: undefined });
   }, { needs: [shell, "python3"], ...CAN_BORROW });
 }
+
+/** Waits until the screen ends with these rows. */
+function untilShown(box, rows) {
+  return eventually(async () =>
+    (await box.tmux("capture-pane", "-p")).stdout.trimEnd().endsWith(rows)
+  );
+}
+
+/** Runs a nested command, and loses all that it prints up to these rows. Gives the reply. */
+async function losingNestedStart(box, command, rows) {
+  await box.untilStatus("awaiting-input");
+  const server = serverOf(box);
+  return await whileStopped(server, async () => {
+    const reply = later(box.run(command, "--nested"));
+    await eventually(() => box.stateOf().resume.typed);
+    await losingOutput(box, () => (signal(server, "SIGCONT"), untilShown(box, rows)));
+    return await reply;
+  });
+}
+
+for (const far of ["dash", "bash --norc", "zsh -f", "busybox ash"]) {
+  test(`marks that die with a recorder are made good for a nested ${far}`, async (box) => {
+    await box.open();
+    const opener = `env -i PATH="$PATH" TERM=$TERM PS1='far$ ' ${far}`;
+    assertFields(await box.run(opener), { status: "awaiting-input" });
+    const untilRunning = () => eventually(() => box.stateOf().running.length === 2);
+    const assertEnded = (reply, exit_code) => {
+      assertFields(reply, { status: "done", exit_code });
+      assertEquals(reasons(reply), ["recorder-restart"]);
+    };
+
+    const lostEnd = later(box.run(`sh -c '${gate("go")}; echo one; exit 5'`, "--nested"));
+    await untilRunning();
+    await losingOutput(box, () => (box.write("go", ""), untilShown(box, "one\nfar$")));
+    assertEnded(await lostEnd, 5);
+
+    assertEnded(await losingNestedStart(box, "echo two; (exit 6)", "two\nfar$"), 6);
+
+    // Only the prompt marks the end of a command that Ctrl-C has stopped.
+    const stopped = later(box.run("sh -c 'echo three; exec sleep 99'", "--nested"));
+    await Promise.all([untilRunning(), untilShown(box, "three")]);
+    await losingOutput(box, async () => {
+      await box.tmux("send-keys", "C-c");
+      await untilShown(box, "far$");
+    });
+    assertEnded(await stopped, 130);
+
+    await box.untilStatus("awaiting-input");
+    await restartRecorder(box);
+    const reply = await box.run("echo ok", "--nested");
+    assertFields(reply, { exit_code: 0, output: "ok", lost: undefined });
+  }, { needs: [far.split(" ")[0], "python3"], ...CAN_BORROW });
+}
+
+test("a nested command that reads is neither ended nor typed at by a new recorder", async (box) => {
+  await box.open();
+  await box.run("env -i sh");
+  await box.run("true", "--nested");
+  const reader = `sh -c 'printf "asks$ "; read line; echo "[$line]" >got; exit 7'`;
+  assertFields(await losingNestedStart(box, reader, "asks$"), { status: "awaiting-input" });
+  await restartRecorder(box);
+  const reply = await box.json("send", "t", "--text", "mine", "--enter", "--done");
+  assertFields(reply, { status: "done", exit_code: 7 });
+  assertEquals(Deno.readTextFileSync(`${box.work}/got`), "[mine]\n");
+}, { needs: ["python3"], ...CAN_BORROW, ...NEEDS_PROC.ignore && NEEDS_PROC });
 
 test("a recorder killed in a flood resumes, and `lost` is where lines are missing", async (box) => {
   await box.open();
