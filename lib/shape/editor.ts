@@ -40,6 +40,10 @@ export class Editor {
     return this.#x;
   }
 
+  get isAtEdge(): boolean {
+    return this.#isOpen && this.#x >= this.#columns;
+  }
+
   get hasTextBelow(): boolean {
     return this.#isOpen && this.#rows.hasTextBelow;
   }

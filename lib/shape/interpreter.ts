@@ -66,7 +66,7 @@ export class Interpreter implements ParserHandler {
   readonly editor: Editor;
   queries = 0;
   muted = false;
-  flat = false;
+  cutLines = 0;
   readonly #lines: LineBuffer;
   readonly #parts: InterpreterParts;
   /** The latest edits, as far as they are steps of erasing everything. */
@@ -76,11 +76,21 @@ export class Interpreter implements ParserHandler {
   #returned = false;
   /** In flat mode, a carriage return has ended the line that the next newline would. */
   #endedEarly = false;
+  #flat = false;
 
   constructor(parts: InterpreterParts) {
     this.#lines = parts.lines;
     this.#parts = parts;
     this.editor = new Editor(parts.lines);
+  }
+
+  get flat(): boolean {
+    return this.#flat;
+  }
+
+  set flat(flat: boolean) {
+    this.#flat = flat;
+    this.#endedEarly &&= flat;
   }
 
   get midLine(): boolean {
@@ -129,12 +139,16 @@ export class Interpreter implements ParserHandler {
       while (start < chunk.length && chunk[start] !== 0x1b) start++;
       return start;
     }
+    // What comes next decides whether that line had a newline of its own.
+    if (this.#endedEarly) return start;
     if (this.#isAppending) return this.#lines.appendRun(chunk, start);
     return this.editor.isOpen ? this.editor.printRun(chunk, start) : start;
   }
 
   print(codePoint: number): void {
     if (this.#isIgnoring) return this.#drawing?.put(codePoint);
+    if (this.#endedEarly) this.cutLines++;
+    this.#endedEarly = false;
     if (this.#isAppending) this.#lines.put(codePoint);
     else this.#edit().print(codePoint);
   }
@@ -202,9 +216,18 @@ export class Interpreter implements ParserHandler {
   #flatControl(byte: number): void {
     if (byte !== 0x0a && byte !== 0x0d) return;
     // A carriage return from before flat mode leaves text with the cursor at its start.
-    const hasText = this.midLine || this.editor.text !== "";
-    if (hasText || byte === 0x0a && !this.#endedEarly) this.#newline();
-    this.#endedEarly = byte === 0x0d && (hasText || this.#endedEarly);
+    const hasText = this.editor.text.trim() !== "";
+    if (byte === 0x0a) {
+      if (hasText || !this.#endedEarly) this.#newline();
+      this.#endedEarly = false;
+    } else if (hasText) {
+      this.#newline();
+      this.#endedEarly = true;
+    } else if (this.midLine) {
+      // Spaces that are returned over are an editor's padding.
+      this.#lines.dropOpenText();
+      this.editor.finish(false);
+    }
   }
 
   /** Tells a display's erasure before a frame from `clear`'s, which homes the cursor first. */

@@ -100,6 +100,16 @@ export class Shaper {
     this.#interpreter.flat = flat;
   }
 
+  /** How many lines a carriage return has ended in flat mode, with no newline of their own. */
+  get cutLines(): number {
+    return this.#interpreter.cutLines;
+  }
+
+  /** What was drawn last has filled its row. */
+  get isAtEdge(): boolean {
+    return this.#interpreter.editor.isAtEdge;
+  }
+
   get modes(): Readonly<Modes> {
     return this.#interpreter.modes;
   }

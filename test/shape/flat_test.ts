@@ -1,5 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { Shaper } from "../../lib/shape/shaper.ts";
+import { open, toBytes } from "./shape.ts";
 
 Deno.test("flat mode loses no line, wherever in the stream it starts and stops", () => {
   const stream = new TextEncoder().encode("one\r\ntwo\r\nthree\r\n");
@@ -17,5 +18,19 @@ Deno.test("flat mode loses no line, wherever in the stream it starts and stops",
       }
       assertEquals(text.split("\n").filter(Boolean), ["one", "two", "three"], `${off} ${on}`);
     }
+  }
+});
+
+Deno.test("flat mode counts the lines that had no newline, however its bytes are cut", () => {
+  const stream = toBytes("one\r\n\r\ncut\rtwo\r\r\n   \r \r\r\nagain\rthree\r\n\r\n");
+  for (let cut = 0; cut <= stream.length; cut++) {
+    const { shaper, lines, write } = open();
+    shaper.flat = true;
+    write(stream.subarray(0, cut));
+    write(stream.subarray(cut));
+    assertEquals([lines, shaper.cutLines], [
+      ["one", "", "cut", "two", "", "again", "three", ""],
+      2,
+    ]);
   }
 });
