@@ -193,7 +193,8 @@ export class Follower {
         this.#unprinted = this.shaper.pending.slice(-mark.length);
         return;
       case "jobs":
-        return this.shell.take({ type: "news", lines: this.#jobs.onListing(mark) });
+        this.shell.take({ type: "news", lines: this.#jobs.onListing(mark) });
+        break;
       case "hello":
         this.#onHello(mark);
     }

@@ -5,6 +5,8 @@ export interface Split {
   before: string[];
   echo: string;
   after: string[];
+  /** The echo's line had other text too, so its own newline may have made a blank line. */
+  sharesLine?: boolean;
 }
 
 export interface EchoOptions {
@@ -59,28 +61,30 @@ export function splitAtText(
     line.slice(0, line.indexOf(needle)).replace(/ $/, ""),
     line.slice(line.lastIndexOf(needle) + needle.length),
   ];
+  // After a job's line, fish draws the first keys at the margin, and the whole past its prompt.
+  const isDrawing = left.endsWith("  ") && needle.startsWith(left.trimEnd());
   // Otherwise it is a prompt that was drawn without our marks. One on the right stands after a gap.
-  const rest = (!isBlank(left) && isShared() ? left : "") +
+  const rest = (!isBlank(left) && !isDrawing && isShared() ? left : "") +
     (/^\S/.test(right) || !isBlank(right) && isShared() ? right : "");
-  if (rest !== "") split.before.push(rest);
-  return split;
+  return rest === "" ? split : { ...split, before: [...split.before, rest], sharesLine: true };
 }
 
 /**
  * Takes out our fixed line: wherever it stands whole, and else where all of it was echoed bit by bit
- * at the starts of lines, as happens at the pane's edge and beside a flood. `undefined` if neither.
+ * at the starts of lines, as happens at the pane's edge and beside a flood.
+ * @returns What is left of each line, or `undefined` if neither.
  */
 export function withoutOwnLine(
   lines: readonly string[],
-  options: Required<EchoOptions>,
+  options: Required<EchoOptions> & { isRedrawShared(): boolean },
 ): string[] | undefined {
   const { text } = options;
   const first = lines.findIndex((line) => line.includes(text));
   if (first >= 0) {
-    // A later drawing has the prompt before it, as when a theme makes a shorter one of it.
-    const redrawn = { text, isShared: () => false };
-    return lines.flatMap((line, at) =>
-      splitAtText([line], at === first ? options : redrawn)?.before ?? line
+    // A later drawing may have the prompt before it, as when a theme makes a shorter one of it.
+    const redrawn = { text, isShared: options.isRedrawShared };
+    return lines.map((line, at) =>
+      splitAtText([line], at === first ? options : redrawn)?.before.join("") ?? line
     );
   }
   let wanted = text;
@@ -96,6 +100,15 @@ export function withoutOwnLine(
     return line.slice(taken).replace(/^ /, (space) => mayBePadded ? "" : space);
   });
   return wanted === "" ? rests : undefined;
+}
+
+/** The lines after an echo, less the blank one that its own newline may have made. */
+export function linesAfter({ after, sharesLine }: Split): string[] {
+  return sharesLine ? withoutLine(after, after.findIndex(isBlank)) : after;
+}
+
+export function withoutLine(lines: readonly string[], index: number): string[] {
+  return lines.filter((_, at) => at !== index);
 }
 
 /** Splits at the last lines, if together they are the text: an editor may break it at the edge. */

@@ -21,6 +21,9 @@ export function onMark(next: Transition, mark: Mark): void {
     case "line-end":
       if (isIdle(state) || !next.facts.wasReplaced) onEnd(next, mark);
       return;
+    case "jobs":
+      state.sharesTty ||= mark.listing !== "";
+      return;
     case "hooks-done":
       state.hooksRunning = false;
       return;
@@ -144,7 +147,7 @@ function onReady(next: Transition): void {
   const { drawing } = state;
   state.drawing = undefined;
   // After a prompt that fills its row, fish starts another.
-  state.promptBreak = !!next.dialect.editsInPlace;
+  state.promptBreak = !!next.dialect.editsInPlace && next.facts.isAtEdge;
   if (drawing === "prompt") next.arriveAtPrompt("clean");
   else if (drawing === "continuation") next.arriveAtPrompt("continuing");
 }

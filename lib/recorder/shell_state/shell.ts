@@ -12,7 +12,7 @@ import {
 import { step } from "./step.ts";
 
 /** What the kernel and the pane know, read afresh each time. */
-export type Probe = Omit<Facts, "now" | "pending" | "queries">;
+export type Probe = Omit<Facts, "now" | "pending" | "queries" | "cutLines" | "isAtEdge">;
 
 export interface ShellOptions {
   shaper: Shaper;
@@ -100,6 +100,12 @@ class LazyFacts implements Facts {
   }
   get queries(): number {
     return this.source.shaper.queries;
+  }
+  get cutLines(): number {
+    return this.source.shaper.cutLines;
+  }
+  get isAtEdge(): boolean {
+    return this.source.shaper.isAtEdge;
   }
   get lastOutput(): number {
     return this.source.probe.lastOutput;

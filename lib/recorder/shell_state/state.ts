@@ -41,8 +41,12 @@ export interface ShellState {
   earlierLines: readonly string[];
   /** Our fixed line has been typed. Once its echo has been seen, the last line need not be that. */
   ownEcho?: "due" | "seen";
+  /** That echo makes one line, and one more for each cut. It is all gone when this is `cutLines`. */
+  ownLinesTaken: number;
   /** A job could print as this prompt came up, so text at it need not be typing. */
   sharesTty: boolean;
+  /** Text has come outside any command since the last prompt. Its job may be gone by now. */
+  hasStrayText: boolean;
   /** The tty or the line editor may be in any state when the next prompt comes. */
   spoilt: boolean;
   /** The count of queries when the command began. */
@@ -69,6 +73,10 @@ export interface Facts {
   pending: string;
   /** How many times the terminal has been asked something, which it answers on the input. */
   queries: number;
+  /** The shaper's count of lines that a carriage return has ended, with no newline of their own. */
+  cutLines: number;
+  /** What was drawn last has filled its row. */
+  isAtEdge: boolean;
   /** When the pane last printed. */
   lastOutput: number;
   /** A child of the shell's could print. */
@@ -129,7 +137,9 @@ export function initialState(
     held: [],
     heldSince: 0,
     earlierLines: [],
+    ownLinesTaken: 0,
     sharesTty: false,
+    hasStrayText: false,
     spoilt: false,
     queriesBefore: 0,
     news: [],
@@ -157,13 +167,15 @@ export interface ShaperModes {
   editing: boolean;
 }
 
-export function shaperModes({ place, drawing, dialect }: ShellState): ShaperModes {
+export function shaperModes(state: ShellState): ShaperModes {
+  const { place, drawing, dialect, sharesTty, hooksRunning } = state;
+  const clearsRow = place.name === "between" && sharesTty && !hooksRunning && !drawing;
   const atPrompt = place.name === "prompt" || place.name === "submitted";
   return {
     hidden: drawing !== undefined && drawing !== "caption",
     muted: drawing === "caption",
-    // A line editor's redraw would overwrite what a job prints meanwhile.
-    flat: place.name === "submitted" && place.by === "us",
+    // A line editor would overwrite a job's text, as it redraws or clears a row for its prompt.
+    flat: clearsRow || place.name === "submitted" && place.by === "us",
     editing: atPrompt && !!DIALECTS[dialect].editsInPlace,
   };
 }

@@ -58,7 +58,12 @@ function onLines(next: Transition, settled: string[]): void {
   const lines = next.withoutTrimmings(settled);
   if (state.promptBreak && isBlank(lines[0] ?? "")) lines.shift();
   state.promptBreak = false;
-  if (state.place.name === "between") return next.journal(lines.filter((line) => !isBlank(line)));
+  if (state.place.name === "between") {
+    // Blank lines ahead of any text are judged alone, so that it doesn't matter how reads are cut.
+    const text = lines.findIndex((line) => !isBlank(line));
+    const rest = text < 0 ? [] : lines.splice(text);
+    return next.journal([...next.withoutShellsBlanks(lines), ...rest]);
+  }
   if (state.held.length > MOST_HELD) next.journal(next.takeHeld());
   if (state.held.length === 0) state.heldSince = next.facts.now;
   state.held = state.held.concat(lines);
@@ -76,6 +81,7 @@ function onInput(next: Transition, input: Input): void {
       if (!isBlank(next.facts.pending) && !(state.sharesTty = next.isShared())) next.takePending();
       next.journal(next.takeHeld());
       state.ownEcho = "due";
+      state.ownLinesTaken = next.facts.cutLines - 1;
       return next.moveTo({ name: "submitted", by: "us" });
     case "withdrawal":
       // A far shell can't be stopped from taking its lines later.
@@ -85,7 +91,7 @@ function onInput(next: Transition, input: Input): void {
       return;
     case "keys": {
       if (!isIdle(state)) return;
-      next.keepJobsLastLine();
+      next.keepJobsLastLine({ isPaintedOver: next.dialect.editsInPlace });
       const sent = ("sent" in place && place.name === "prompt" ? place.sent ?? "" : "") +
         input.text;
       if (input.submits) return next.moveTo({ name: "submitted", by: "person", sent });
@@ -94,7 +100,7 @@ function onInput(next: Transition, input: Input): void {
       return;
     }
     case "interrupt":
-      next.keepJobsLastLine();
+      next.keepJobsLastLine({ isPaintedOver: next.dialect.editsInPlace });
       // What has settled by now is no part of the line that is being cancelled.
       next.journal(next.takeHeld());
       state.sharesTty ||= next.facts.hasJobs;

@@ -1,13 +1,16 @@
 import { type Dialect, DIALECTS } from "../../shell/dialects.ts";
 import {
   isBlank,
+  linesAfter,
   type Split,
   splitAtFirstLine,
   splitAtLastLine,
   splitAtText,
+  squeeze,
+  withoutLine,
   withoutOwnLine,
 } from "./echo.ts";
-import type { Effect, Facts, Place, ShellState } from "./state.ts";
+import { type Effect, type Facts, isIdle, type Place, type ShellState } from "./state.ts";
 
 /** How long a line at the prompt waits for the mark that would make it an echo. */
 export const HOLD_MS = 40;
@@ -27,9 +30,11 @@ export class Transition {
     return DIALECTS[this.state.dialect];
   }
 
+  /** Whether a job is known to be there. This is quick to learn, and misses only a silent orphan. */
+  readonly isBesideJob = (): boolean => this.state.sharesTty || this.facts.hasJobs;
+
   /** Whether anything but the shell could have printed at this prompt. */
-  readonly isShared = (): boolean =>
-    this.state.sharesTty || this.facts.hasJobs || this.facts.othersHaveTty;
+  readonly isShared = (): boolean => this.isBesideJob() || this.facts.othersHaveTty;
 
   moveTo(place: Place): void {
     const { state, facts: { now } } = this;
@@ -40,19 +45,41 @@ export class Transition {
   }
 
   journal(lines: readonly string[]): void {
-    if (lines.length > 0) this.effects.push({ type: "journal", lines });
+    if (lines.length === 0) return;
+    this.effects.push({ type: "journal", lines });
+    this.state.hasStrayText ||= isIdle(this.state) && !lines.every(isBlank);
   }
 
   /** Hands over the held lines, less any echo of our own line. */
   takeHeld(): string[] {
-    const { state, dialect, isShared } = this;
+    const { state, dialect, facts, isShared, isBesideJob } = this;
     const lines = [...state.held];
     state.held = [];
     if (state.ownEcho === undefined) return lines;
-    const others = withoutOwnLine(lines, { text: dialect.line, isShared });
-    if (others) state.ownEcho = "seen";
-    // A blank line here is far likelier the echo's own end than a job's.
-    return (others ?? lines).filter((line) => !isBlank(line));
+    // fish draws its line again without the prompt, and so straight after a job's unfinished one.
+    const isRedrawShared = (): boolean => !!dialect.editsInPlace && isBesideJob();
+    const found = withoutOwnLine(lines, { text: dialect.line, isShared, isRedrawShared });
+    const rests = found ?? lines;
+    const hasEcho = (at: number): boolean => rests[at] !== lines[at];
+    const start = state.ownEcho === "seen" ? 0 : lines.findIndex((_, at) => hasEcho(at));
+    if (found) state.ownEcho = "seen";
+    // The echo's own are the lines that it leaves empty. If a job's text got in between, and took
+    // the place of one, it is the next blank line.
+    const blanks = [...rests.keys()].filter((at) =>
+      start >= 0 && at >= start && isBlank(rests[at]!)
+    );
+    const own = [...blanks.filter(hasEcho), ...blanks.filter((at) => !hasEcho(at))]
+      .slice(0, Math.max(0, facts.cutLines - state.ownLinesTaken));
+    state.ownLinesTaken += own.length;
+    return this.withoutShellsBlanks(rests.filter((_, at) => !own.includes(at)));
+  }
+
+  /** Blank lines at a prompt are the shell's own, unless something else could have printed them. */
+  withoutShellsBlanks(lines: string[]): string[] {
+    const hasText = !lines.every(isBlank);
+    return hasText || lines.length === 0 || this.state.hasStrayText || this.isBesideJob()
+      ? lines
+      : [];
   }
 
   /** Hands over the text that has not settled, which the shaper then forgets. */
@@ -70,10 +97,12 @@ export class Transition {
       .filter((line) => line !== ellipsis);
   }
 
-  /** Journals the lines around an echo. A blank one there is far likelier the echo's own end. */
+  /** Journals the lines around an echo, less the one newline that is the echo's own. */
   journalAround(split: Split | undefined, lines: readonly string[]): void {
-    const kept = split ? [...split.before, ...split.after] : lines;
-    this.journal(kept.filter((line) => !isBlank(line)));
+    const kept = split
+      ? [...split.before, ...linesAfter(split)]
+      : withoutLine(lines, lines.findLastIndex(isBlank));
+    this.journal(this.withoutShellsBlanks(kept));
   }
 
   /** A mark has ended the line that was entered. Journals all else, and returns that line. */
@@ -85,11 +114,15 @@ export class Transition {
     return split?.echo ?? text ?? "";
   }
 
-  /** Before anything is drawn over it, journals the unfinished line of a job that has gone. */
-  keepJobsLastLine(): void {
+  /**
+   * Before anything is drawn over it, journals a job's unfinished line. One that its job may yet
+   * finish is left whole, unless it `isPaintedOver` at the next key.
+   */
+  keepJobsLastLine({ isPaintedOver = false } = {}): void {
     const { state, facts } = this;
     const isUntyped = state.place.name === "prompt" && state.place.sent === undefined;
-    if (!isUntyped || !state.sharesTty || isBlank(facts.pending) || facts.hasJobs) return;
+    if (!isUntyped || isBlank(facts.pending)) return;
+    if (isPaintedOver ? !this.isBesideJob() : !state.sharesTty || facts.hasJobs) return;
     this.journal([...this.takeHeld(), ...this.takePending()]);
   }
 
@@ -117,13 +150,17 @@ export class Transition {
     const lines = this.takeHeld();
     // With `send` as witness that a line was entered, it is taken to come first even beside a job.
     const isShared = sent === undefined ? this.isShared : () => false;
-    const split = splitAtText(lines, { text: sent, isShared: this.isShared, first: true }) ??
+    let split = splitAtText(lines, { text: sent, isShared: this.isShared, first: true }) ??
       splitAtFirstLine(lines, { isShared });
     this.state.held = split ? [] : lines;
     if (!split) return false;
-    this.journal(split.before.filter((line) => !isBlank(line)));
+    // A first line that is no part of what was sent may be the job's.
+    if (sent && !squeeze(sent).includes(squeeze(split.echo)) && this.isShared()) {
+      split = { ...split, before: [...split.before, split.echo], echo: sent };
+    }
+    this.journal(this.withoutShellsBlanks(split.before));
     this.beginPersons(split.echo);
-    this.journal(split.after);
+    this.journal(linesAfter(split));
     return true;
   }
 
@@ -148,7 +185,8 @@ export class Transition {
     this.moveTo({ name: "prompt", line: line === "clean" && state.spoilt ? "dirty" : line });
     state.prompts++;
     state.ownEcho = state.offer && state.ownEcho && "due";
-    state.spoilt = state.hooksRunning = state.sharesTty = false;
+    state.spoilt = state.hooksRunning = false;
+    state.sharesTty = state.hasStrayText = false;
     this.effects.push({ type: "look" });
   }
 }

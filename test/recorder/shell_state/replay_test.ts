@@ -98,3 +98,20 @@ for (const shell of Object.keys(DIALECTS)) {
     assertEquals([player.state.place.name, player.journal], ["running", ["$ run"]]);
   });
 }
+
+Deno.test("a job's unfinished line outlasts fish's second drawing of our line", () => {
+  const player = new Player("fish");
+  player.kernel.hasJobs = true;
+  player.take({ type: "input", input: { kind: "offer", serial: 1, nested: false } });
+  const line = "eval $_pm; _pm_left #";
+  player.print(new TextEncoder().encode(` ${line}\rhalf${line}\r\r\n${markText("N", "start;1")}`));
+  assertEquals(player.journal, ["half", "$ run"]);
+});
+
+Deno.test("a job's line is not taken for an echo that the job has broken up", () => {
+  const player = new Player("sh");
+  player.kernel.hasJobs = true;
+  player.take({ type: "input", input: { kind: "keys", text: "true", submits: true } });
+  player.print(new TextEncoder().encode(`1\r\ntr2\r\nue\r\n${markText("N", "prompt;0")}`));
+  assertEquals(player.journal, ["1", "$ true", "tr2", "ue", "= 0"]);
+});

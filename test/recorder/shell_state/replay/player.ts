@@ -57,13 +57,15 @@ export class Player {
   }
 
   take(event) {
-    const { pending, queries } = this.#shaper;
+    const { pending, queries, cutLines, isAtEdge } = this.#shaper;
     const facts = {
       ...this.kernel,
       now: this.#now,
       lastOutput: this.#lastOutput,
       pending,
       queries,
+      cutLines,
+      isAtEdge,
     };
     // A step that changed what it was given would throw.
     const { state, effects } = step(frozen(this.state), frozen({ ...event, facts }));
