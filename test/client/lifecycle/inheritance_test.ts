@@ -67,6 +67,12 @@ test("no tmux command in one terminal harms another, or wakes its plain wait", a
   await untilNothingRuns(box);
 });
 
+test("a program that asks tmux about its window gets an empty answer, and no error", async (box) => {
+  await box.open();
+  const reply = await box.run(`${TMUX} show-window-options -v allow-rename && ${TMUX} showw`);
+  assertFields(reply, { exit_code: 0, output: undefined });
+});
+
 test("a program can use a channel as its first act, and a stopped channel server stops no terminal", async (box) => {
   await box.open();
   const channels = serversOf(box).find(({ argv }) =>
