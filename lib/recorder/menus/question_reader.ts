@@ -4,7 +4,7 @@ import { byteLength } from "../../system/text.ts";
 import { ttyModes } from "../../system/tty_modes.ts";
 import type { Follower } from "../follower.ts";
 import { classify, type Evidence, QUIET_MS } from "../questions/classify.ts";
-import type { Foreground } from "../questions/foreground.ts";
+import { type Foreground, isEditor } from "../questions/foreground.ts";
 import { wording } from "../questions/wording.ts";
 import type { Store } from "../store.ts";
 import type { Camera } from "./camera.ts";
@@ -69,7 +69,9 @@ export class QuestionReader {
   }
 
   async complete(period: object, prompt: Prompt, evidence: Seen): Promise<Prompt> {
-    if (prompt.kind === "pager") return prompt;
+    // An editor's lines are no options, although it may light up the one that its cursor is in.
+    const isText = prompt.kind === "fullscreen" && isEditor(evidence.job.program);
+    if (prompt.kind === "pager" || isText) return prompt;
     const { text = prompt.text, menu, below = [] } = this.#isDrawn(evidence)
       ? await this.#drawn(period)
       : {} as Drawn;

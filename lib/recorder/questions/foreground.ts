@@ -73,6 +73,10 @@ const WRAPPERS = new Set(["script", "sudo", "su", "doas", "runuser", "asciinema"
 const DIALOGS = new Set(["whiptail", "dialog"]);
 const EDITOR = /^(editor|n?vim?([.-]\w+)?|view|nano|pico|emacs.*|micro|hx|joe|mcedit)$/;
 
+export function isEditor(program = ""): boolean {
+  return EDITOR.test(program);
+}
+
 export interface Look {
   tty: string;
   /** Sources to do without: `syscall`, `wchan`, or `proc` for all of /proc. */
@@ -94,7 +98,7 @@ export function inspectForeground(pane: number, { tty, ignored, isDrawn }: Look)
     const outside = inspectOutside(members, { tty, ignored });
     if (outside) return outside;
   }
-  const editor = members.find(({ pid, name }) => EDITOR.test(name) && drawsElsewhere(pid, tty));
+  const editor = members.find(({ pid, name }) => isEditor(name) && drawsElsewhere(pid, tty));
   if (editor && (editor.pid === outer.pid || !outer.pid && isAboutToListen(editor))) {
     return { ...outer, program: editor.name, drawsElsewhere: true };
   }
@@ -111,7 +115,7 @@ export function inspectForeground(pane: number, { tty, ignored, isDrawn }: Look)
   const innerWork = inner.length > 0 &&
     inner.every((job) => job.busy || job.interest === "none" || job.serves);
   // An editor takes commands whatever it has started.
-  outer.supervises = (outer.supervises || innerWork) && !EDITOR.test(outer.program ?? "");
+  outer.supervises = (outer.supervises || innerWork) && !isEditor(outer.program);
   // Those jobs can change while this one is still, so this look must not be used again.
   if (inner.length > 0) outer.pulse = new Pulse([]);
   return outer;
@@ -127,7 +131,7 @@ function inspectOutside(members: ProcessInfo[], look: Look): Foreground | undefi
   const outsiders = client ? outsidersOn(look.tty, client) : [];
   const job = inspectJob(outsiders, look);
   if (!job.busy && (job.interest === "none" || job.interest === "unknown")) return undefined;
-  return Object.assign(job, { outsider: !EDITOR.test(job.program ?? "") });
+  return Object.assign(job, { outsider: !isEditor(job.program) });
 }
 
 function drawsElsewhere(pid: number, tty: string): boolean {

@@ -1,7 +1,15 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { quote } from "../../../lib/shell/quote.ts";
 import { connect } from "../../support/mcp.ts";
-import { assertFields, eventually, exists, ROOT, test, which } from "../../support/sandbox.ts";
+import {
+  assertFields,
+  eventually,
+  exists,
+  NEEDS_PROC,
+  ROOT,
+  test,
+  which,
+} from "../../support/sandbox.ts";
 
 const PYTHON = { needs: ["python3"] };
 const LABELS = ["React", "Preact", "React Native", "Vue 2", "Vue 3"];
@@ -55,6 +63,17 @@ test("what earlier commands printed is no part of a menu", async (box) => {
   const { prompt } = await box.run("bash bare.sh");
   assertFields(prompt, { text: "", options: ["one", "two"], selected: "one" });
 });
+
+test("an editor's lines are no options, though it lights one and hides its cursor", async (box) => {
+  box.write(
+    "hx",
+    `#!/bin/bash\nprintf '\\033[?1049h\\033[?25l\\033[7mone\\033[m\\ntwo'; read -rsn1`,
+  );
+  await box.run("chmod +x hx; cp hx lister", "--create");
+  assertFields((await box.run("./lister")).prompt, { options: ["one", "two"] });
+  const { prompt } = await box.run("./hx", "--replace");
+  assertFields(prompt, { kind: "fullscreen", options: undefined });
+}, NEEDS_PROC);
 
 test("a number names its option, unless it is part of another's label", async (box) => {
   await box.run("select v in 'Python 3' Node Go; do echo $v >answer; break; done", "--create");
