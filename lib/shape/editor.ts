@@ -100,6 +100,7 @@ export class Editor {
       this.#x = 0;
     }
     if (this.inserting) this.#rows.current.insert(this.#x, width, this.#edge);
+    else this.#dropBlanking();
     this.#rows.current.put(this.#x, this.hidden ? HIDDEN : codePoint, width);
     this.#x += width;
     this.#lastPrinted = codePoint;
@@ -112,6 +113,7 @@ export class Editor {
     let end = start;
     while (end < stop && chunk[end]! >= 0x20 && chunk[end]! < 0x7f) end++;
     if (end === start) return start;
+    this.#dropBlanking();
     this.#rows.current.putAscii(this.#x, chunk, { start, end });
     this.#x += end - start;
     this.#lastPrinted = chunk[end - 1]!;
@@ -228,6 +230,12 @@ export class Editor {
 
   deleteRows(count: number): void {
     this.#rows.deleteRows(count);
+  }
+
+  /** A row of spaces that is written over from its start was a way of erasing a progress bar. */
+  #dropBlanking(): void {
+    const row = this.#rows.current;
+    if (this.#x === 0 && !row.wraps && row.hasOnlySpaces) row.erase(0);
   }
 
   #close(): void {

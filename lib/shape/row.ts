@@ -6,6 +6,7 @@ const TAIL = 1;
 /** Taken up by text that is kept out of the journal. */
 export const HIDDEN = 2;
 
+const SPACE = 0x20;
 const MAX_MARKS_PER_CELL = 32;
 const NO_CELLS = new Int32Array(0);
 
@@ -27,6 +28,13 @@ export class Row {
 
   get isBlank(): boolean {
     return this.#length === 0 && this.#marks === undefined;
+  }
+
+  get hasOnlySpaces(): boolean {
+    for (let column = 0; column < this.#length; column++) {
+      if (this.#cells[column] !== SPACE) return false;
+    }
+    return this.#marks === undefined;
   }
 
   reset(): void {
@@ -99,14 +107,14 @@ export class Row {
     for (let column = 0; column <= this.#length; column++) {
       const marks = this.#marks?.[column];
       if (marks !== undefined) {
-        for (; gaps > 0; gaps--) sink.put(0x20);
+        for (; gaps > 0; gaps--) sink.put(SPACE);
         for (const mark of marks) sink.put(mark.codePointAt(0)!);
       }
       const cell = column < this.#length ? this.#cells[column]! : GAP;
       if (cell === GAP) gaps++;
       else if (cell === HIDDEN) gaps = 0;
       else if (cell !== TAIL) {
-        for (; gaps > 0; gaps--) sink.put(0x20);
+        for (; gaps > 0; gaps--) sink.put(SPACE);
         sink.put(cell);
       }
     }

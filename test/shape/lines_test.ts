@@ -8,6 +8,7 @@ const CASES = [
   ["a backspace lets text overwrite", "abc\b\bX\n", ["aXc"]],
   ["a carriage return and an erasure replace the line", "long\r\x1b[Khi\n", ["hi"]],
   ["CRLF, LF and CRCRLF each end one line", "a\r\nb\nc\r\r\n\n", ["a", "b", "c", ""]],
+  ["a bar that was blanked out leaves no spaces", "50%\r     \ré\n   \rok \n", ["é", "ok "]],
   ["printed trailing spaces stay", "a  \nb  \rc\n", ["a  ", "c  "]],
   ["erased cells at the end go", "abcd\b\b\x1b[9X\n", ["ab"]],
   ["skipped cells are spaces", "a\x1b[3Cb\x1b[8Gc\x1b[5C\n", ["a   b  c"]],
