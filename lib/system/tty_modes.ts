@@ -10,12 +10,18 @@ export interface TtyModes {
   signals: boolean;
 }
 
+/** A busy machine can take over a second, and without the modes a secret is known only by its words. */
+const STTY_PATIENCE_MS = 3000;
+
 /** Runs `stty` on a tty. Gives `undefined` if that can't be done. */
 export async function stty(tty: string, ...args: string[]): Promise<string | undefined> {
   const program = findProgram("stty", `/usr/bin:/bin:${Deno.env.get("PATH")}`);
   if (!program) return undefined;
   const command = [program, Deno.build.os === "linux" ? "-F" : "-f", tty, ...args];
-  const result = await within(1000, (signal) => runProgram(command, { signal, env: {} }))
+  const result = await within(
+    STTY_PATIENCE_MS,
+    (signal) => runProgram(command, { signal, env: {} }),
+  )
     .catch(() => undefined);
   return result?.success ? result.stdout : undefined;
 }
