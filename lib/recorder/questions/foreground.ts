@@ -91,7 +91,7 @@ export function inspectForeground(pane: number, { tty, ignored, isDrawn }: Look)
   const family = root ? descendantsOf(root).reverse() : [];
   // gVisor doesn't say which group has the tty, but a process that is alone must have it.
   const group = root?.foreground === 0 && family.length === 1 ? family[0]!.group : root?.foreground;
-  const members = membersOf(family, group);
+  const members = withDetached(membersOf(family, group), { family, tty });
   const outer = inspectJob(members, { tty, ignored });
   if (outer.busy) return outer;
   if (outer.interest !== "reads" && outer.interest !== "polls" && isDrawn) {
@@ -125,13 +125,26 @@ function membersOf(family: ProcessInfo[], group: number | undefined): ProcessInf
   return family.filter((process) => process.group === group && !/[ZT]/.test(process.state));
 }
 
+/** `su -c` and `setsid` take a command out of the session, and leave it the tty as its input. */
+function withDetached(
+  members: ProcessInfo[],
+  { family, tty }: { family: ProcessInfo[]; tty: string },
+): ProcessInfo[] {
+  const detached = family.filter((process) =>
+    process.foreground < 0 && !/[ZT]/.test(process.state) && targetOf(process.pid, 0) === tty &&
+    members.some(({ pid }) => isBelow(process, pid, family))
+  );
+  return [...detached, ...members];
+}
+
 /** A job can have another process ask for it only if it talks to one. */
 function inspectOutside(members: ProcessInfo[], look: Look): Foreground | undefined {
   const client = members.find(({ pid }) => targetsOf(pid).some((to) => to.startsWith("socket:")));
   const outsiders = client ? outsidersOn(look.tty, client) : [];
   const job = inspectJob(outsiders, look);
   if (!job.busy && (job.interest === "none" || job.interest === "unknown")) return undefined;
-  return Object.assign(job, { outsider: !isEditor(job.program) });
+  // An editor's server or a multiplexer's takes the tty in this way too, and asks for no secret.
+  return Object.assign(job, { outsider: !isEditor(job.program) && !job.relays });
 }
 
 function drawsElsewhere(pid: number, tty: string): boolean {

@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { answerOf, asker, inkInput, testWithLibraries } from "../../support/interactive.ts";
 import { assertNotStored, Person } from "../../support/person.ts";
-import { assertFields, NEEDS_PROC, test } from "../../support/sandbox.ts";
+import { assertFields, eventually, NEEDS_PROC, test } from "../../support/sandbox.ts";
 
 const SECRET = "tr0ub4dor-3";
 const DONE = { status: "done", exit_code: 0 };
@@ -83,3 +83,22 @@ for (const pinentry of ["pinentry-tty", "pinentry-curses"]) {
     await assertNotStored(box, SECRET);
   }, { needs: ["gpg", pinentry], ...NEEDS_PROC });
 }
+
+test(
+  "a multiplexer's server takes the tty as pinentry does, and asks for no secret",
+  async (box) => {
+    const { prompt } = await box.run("tmux -S own -f /dev/null new 'head -n 1 >got'", "--create");
+    assertFields(prompt, { kind: "fullscreen" });
+    await box.json("send", "t", "--text", "plain words", "--enter");
+    await eventually(async () => (await box.json("peek", "t")).status === "idle");
+    assertEquals(Deno.readTextFileSync(`${box.work}/got`), "plain words\n");
+  },
+  { needs: ["tmux"], ...NEEDS_PROC },
+);
+
+test("a prompt is found although its program has left the session, as under su -c", async (box) => {
+  const asks = `setsid -w bash -c 'read -sp Password: x; printf %s "$x" >got'`;
+  assertFields((await box.run(asks, "--create")).prompt, { kind: "secret", certain: true });
+  assertFields(await answer(box), DONE);
+  assertEquals(Deno.readTextFileSync(`${box.work}/got`), SECRET);
+}, { needs: ["setsid"], ...NEEDS_PROC });
