@@ -82,15 +82,14 @@ export class QuestionReader {
     }
     if (prompt.kind === "secret" || prompt.kind === "fullscreen") return { ...prompt, text };
 
-    const typed = listedOptions(text, prompt.kind === "confirm") ??
-      numberedOptions(below) ?? await this.#numbered(period, evidence);
+    const listed = listedOptions(text, prompt.kind === "confirm");
+    // What the numbers of a `[1/2/3]` stand for is in the list above it.
+    const typed = listed?.labels.some((label) => /\D/.test(label))
+      ? listed
+      : numberedOptions(below) ?? await this.#numbered(period, evidence) ?? listed;
     if (!typed) return { ...prompt, text };
-    const whole = {
-      ...prompt,
-      text,
-      ...fitted(typed.labels),
-      selected: typed.labels[typed.preset!],
-    };
+    const preset = typed.answers.findIndex((answer) => answer === listed?.answers[listed.preset!]);
+    const whole = { ...prompt, text, ...fitted(typed.labels), selected: typed.labels[preset] };
     this.#typed.set(whole, typed);
     return whole;
   }

@@ -82,6 +82,15 @@ test("a number names its option, unless it is part of another's label", async (b
   assertEquals(answer(box), "Node\n");
 });
 
+test("numbers that a question offers have the labels of the list above it", async (box) => {
+  const asks =
+    `printf '  1 - BSD\\n  2 - MIT\\n'; read -p 'Choose from [1/2] (1): ' v; echo $v >answer`;
+  const { prompt } = await box.run(asks, "--create");
+  assertFields(prompt, { options: ["BSD", "MIT"], selected: "BSD" });
+  await choose(box, "mit");
+  assertEquals(answer(box), "2\n");
+});
+
 test("a menu that changes, ends or doesn't follow the keys is not confirmed", async (box) => {
   await Promise.all(
     [
