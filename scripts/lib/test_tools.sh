@@ -21,7 +21,8 @@ fetch_test_tools() {
   # Each has warned if it fails, and the tests that need it say that they are skipped.
   apt_install zsh fish busybox less vim sqlite3 openssh-server:sshd openssh-client:ssh \
     redis-server direnv asciinema shellcheck procps:ps python3 git gdb bc ed nano curl \
-    openssl bubblewrap:bwrap whiptail fzf gnupg:gpg pinentry-tty pinentry-curses ipython3 || true
+    openssl bubblewrap:bwrap whiptail fzf gnupg:gpg pinentry-tty pinentry-curses ipython3 sudo ||
+    true
   have starship || conda_install starship starship || true
   have actionlint || conda_install actionlint actionlint || true
   conda_install "deno=$OLD_DENO_VERSION" "deno-$OLD_DENO_VERSION" || true

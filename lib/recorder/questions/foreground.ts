@@ -104,10 +104,10 @@ export function inspectForeground(pane: number, { tty, ignored, isDrawn }: Look)
   }
 
   const inner = family.flatMap(({ pid, parent, session, foreground }) => {
-    const innerTty = parent === outer.pid && session === pid ? targetOf(pid, 0) : "";
-    return innerTty.startsWith("/dev/pts/")
-      ? [inspectJob(membersOf(family, foreground), { tty: innerTty, ignored })]
-      : [];
+    // sudo's leader of the inner session keeps our tty as its standard input.
+    const innerTty = parent === outer.pid && session === pid &&
+      targetsOf(pid).find((target) => /^\/dev\/pts\/\d/.test(target) && target !== tty);
+    return innerTty ? [inspectJob(membersOf(family, foreground), { tty: innerTty, ignored })] : [];
   });
   if (WRAPPERS.has(outer.program ?? "")) {
     return inner[0] && inner[0].interest !== "unknown" ? inner[0] : outer;

@@ -1,4 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
+import { ifAble } from "../../support/faults.ts";
 import { answerOf, asker, inkInput, testWithLibraries } from "../../support/interactive.ts";
 import { assertNotStored, Person } from "../../support/person.ts";
 import { assertFields, eventually, NEEDS_PROC, test } from "../../support/sandbox.ts";
@@ -102,3 +103,10 @@ test("a prompt is found although its program has left the session, as under su -
   assertFields(await answer(box), DONE);
   assertEquals(Deno.readTextFileSync(`${box.work}/got`), SECRET);
 }, { needs: ["setsid"], ...NEEDS_PROC });
+
+test("a question is found on the tty that sudo makes for its command", async (box) => {
+  const asks = `sudo -n sh -c 'printf Name:; read x; echo "got $x"'`;
+  const { prompt } = await box.run(asks, "--create");
+  assertFields(prompt, { kind: "line", text: "Name:" });
+  assert((await answer(box)).output.endsWith(`got ${SECRET}`));
+}, ifAble("use sudo with no password", ["sudo", "-n", "true"]));
