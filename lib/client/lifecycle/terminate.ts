@@ -52,7 +52,9 @@ export async function terminate(
     return outcome === "hung-up" || daemons && !canLook;
   });
   const after = await Promise.all(
-    states.map((state) => far.includes(state) ? askedState(home, state) : endedState(home, state)),
+    states.map((state) =>
+      far.includes(state) || hasRecorder(state) ? askedState(home, state) : endedState(home, state)
+    ),
   );
   return { after, survivors, unseen: unseen.map(({ name }) => name) };
 }
@@ -88,7 +90,7 @@ async function closeNear(states: TerminalState[]): Promise<void> {
         signalProcess(processes.supervisor, "SIGKILL");
         signalProcess(processes.recorder, "SIGKILL");
       }
-      await gone(EXIT_GRACE_MS);
+      await gone(HANGUP_GRACE_MS);
     }
   }
   for (const { processes } of states) signalProcess(processes.pane, "SIGKILL");
