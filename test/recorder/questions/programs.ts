@@ -45,7 +45,7 @@ export const WAITING = [
   // This is how Go's runtime waits, so that whatever is printed to the tty wakes it.
   {
     command: python(`import select, tty
-    tty.setraw(0)
+    tty.setcbreak(0)
     print("\\x1b[?1049hFinder", end="", flush=True)
     poller = select.epoll()
     poller.register(0, select.EPOLLIN | select.EPOLLOUT | select.EPOLLET)
