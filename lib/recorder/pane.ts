@@ -134,6 +134,11 @@ export class Pane implements Probe, JobProbe {
       (pid ?? this.shellPid) === this.shellPid;
   }
 
+  /** The shell is at work, is queued for the processor or is stopped. */
+  get shellAwaitsTurn(): boolean {
+    return /[RDT]/.test(processInfo(this.shellPid ?? 0)?.state ?? "");
+  }
+
   /** What has the foreground is known to want input. */
   get jobIsListening(): boolean {
     return !["none", "unknown"].includes(this.foreground().interest);

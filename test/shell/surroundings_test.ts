@@ -1,6 +1,6 @@
 /** Prompts, frameworks and settings that people have, and tools that hook their shells. */
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { ifAble } from "../support/faults.ts";
+import { assertError, ifAble, whileStopped } from "../support/faults.ts";
 import { assertFields, eventually, exists, test } from "../support/sandbox.ts";
 import { drive, HOOKED_SHELLS, inShells, openShell, SHELLS } from "../support/shells.ts";
 
@@ -56,6 +56,21 @@ inShells(SHELLS, "text that was never entered never runs", async (t, _, box) => 
   assert(!exists(`${box.work}/x`));
   assertEquals((await t.journal()).filter((line) => !/^(\$ echo )?ok$/.test(line)), []);
 });
+
+inShells(
+  HOOKED_SHELLS,
+  "text that a slow shell has yet to read never runs either",
+  async (t, _, box) => {
+    await t.gives("echo ready", "ready");
+    await t.terminal.send({ enter: true, done: true });
+    await whileStopped(box.stateOf().processes.shell, async () => {
+      await t.terminal.send({ text: "touch x ", key: ["C-v"] });
+      assertError(await box.run("echo early", "--timeout=1s"), "E_BUSY", /not delivered/);
+    });
+    await t.gives("echo ok", "ok");
+    assert(!exists(`${box.work}/x`));
+  },
+);
 
 for (
   const [where, options] of Object.entries({

@@ -2,6 +2,7 @@ import type { Shaper } from "../../shape/shaper.ts";
 import { messageOf } from "../../system/errors.ts";
 import { signalProcess } from "../../system/processes.ts";
 import { clip, escapeControls } from "../../system/text.ts";
+import { poll, within } from "../../system/time.ts";
 import { stty, ttyModes } from "../../system/tty_modes.ts";
 import type { Commands } from "../commands.ts";
 import type { Redactor } from "../output/redactor.ts";
@@ -91,6 +92,7 @@ export class OwnShell {
       await this.#reachPrompt(request, signal);
     }
     if (mayHoldInput()) {
+      await this.#untilShellHasRead(request, signal);
       await this.#interrupt();
       await this.#reachPrompt(request, signal);
     }
@@ -109,6 +111,17 @@ export class OwnShell {
     if (shell.place.name !== "prompt" || Date.now() >= startBy) {
       throw notDelivered("E_BUSY", "the shell did not reach its prompt in time");
     }
+  }
+
+  /** An interrupt cancels only what the shell has read. The rest could run along with our line. */
+  async #untilShellHasRead({ startBy }: RunRequest, signal: AbortSignal): Promise<void> {
+    const { pane } = this.parts;
+    // A shell that sleeps on something else for this long may need the interrupt to go on.
+    const doubtUntil = Date.now() + CATCH_UP_MS;
+    const hasRead = (): boolean =>
+      !pane.shellAwaitsTurn && (pane.shellReads || Date.now() > doubtUntil);
+    if (await within(startBy - Date.now(), (signal) => poll(hasRead, { signal }), signal)) return;
+    throw notDelivered("E_BUSY", "the shell has yet to read what was typed at its prompt");
   }
 
   async #interrupt(): Promise<void> {
