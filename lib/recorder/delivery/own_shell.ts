@@ -120,8 +120,11 @@ export class OwnShell {
     const doubtUntil = Date.now() + CATCH_UP_MS;
     const hasRead = (): boolean =>
       !pane.shellAwaitsTurn && (pane.shellReads || Date.now() > doubtUntil);
-    if (await within(startBy - Date.now(), (signal) => poll(hasRead, { signal }), signal)) return;
-    throw notDelivered("E_BUSY", "the shell has yet to read what was typed at its prompt");
+    if (!await within(startBy - Date.now(), (signal) => poll(hasRead, { signal }), signal)) {
+      throw notDelivered("E_BUSY", "the shell has yet to read what was typed at its prompt");
+    }
+    // A prompt that it repainted as it read would pass for its answer to the interrupt.
+    await pane.barrier.drain(Math.min(CATCH_UP_MS, startBy - Date.now()));
   }
 
   async #interrupt(): Promise<void> {
