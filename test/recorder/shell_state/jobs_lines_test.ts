@@ -2,7 +2,7 @@
 import { assertEquals } from "@std/assert";
 import { gate, later, whileStopped } from "../../support/faults.ts";
 import { assertFields, eventually, exists } from "../../support/sandbox.ts";
-import { HOOKED_SHELLS, inShells, SHELLS } from "../../support/shells.ts";
+import { HOOKED_SHELLS, inShells, IS_BASH_3, SHELLS } from "../../support/shells.ts";
 
 /** Starts a job that stays. Gives a function that has it print some text. */
 async function startJob(t) {
@@ -75,7 +75,10 @@ inShells(HOOKED_SHELLS, "what a job prints just before a prompt is kept", async 
 
 const PARAGRAPHS = 10_000;
 
-inShells([...HOOKED_SHELLS, "dash"], "no blank line of a flood is lost or added", async (t) => {
+// bash 3 echoes our line a key at a time, and one of them can land on a blank line.
+const EXACT_SHELLS = [...HOOKED_SHELLS, "dash"].filter((shell) => shell !== "bash" || !IS_BASH_3);
+
+inShells(EXACT_SHELLS, "no blank line of a flood is lost or added", async (t) => {
   t.box.write(
     "job",
     `${gate("go")}; for i in $(seq ${PARAGRAPHS}); do echo $i; echo; done; echo over`,
