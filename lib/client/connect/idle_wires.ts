@@ -6,7 +6,7 @@ export type ClientWire = Wire<Message, Request>;
 
 /**
  * The connections that a server keeps between its calls, one for each recorder, by its socket.
- * Connecting would take a third of a short call.
+ * Connecting anew would slow each call, and wake the recorder once more.
  */
 export class IdleWires {
   readonly #wires = new Map<string, ClientWire>();

@@ -70,7 +70,7 @@ function trimmed(
   maxBytes: number,
 ): { text: string; isWhole: boolean } {
   const rows = withoutRuns(text.split("\n"));
-  const middle = rows.findIndex(({ last }) => last >= (cursor?.row ?? 1));
+  const middle = rows.findIndex(({ last }) => last >= cursor.row);
   const centre = middle < 0 ? rows.length - 1 : middle;
   let [from, to] = [0, rows.length];
   const joined = (): string =>
