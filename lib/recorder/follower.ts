@@ -22,7 +22,7 @@ import type { Store } from "./store.ts";
 const BELL = 0x07;
 
 /** A mark that is about the pane, and not about where its shell is. */
-export type PaneMark = Mark & { kind: "launched" | "exit" | "sync" | "drain" };
+export type PaneMark = Mark & { kind: "exit" | "sync" | "drain" };
 
 export interface FollowerOptions {
   pane: Pane;
@@ -184,7 +184,6 @@ export class Follower {
   #onMark(mark: Mark | undefined): void {
     if (!mark) return;
     switch (mark.kind) {
-      case "launched":
       case "exit":
       case "sync":
       case "drain":

@@ -27,8 +27,6 @@ export async function record([pid, tty]: string[]): Promise<never> {
   addEventListener("unhandledrejection", (event) => fail(event.reason));
   addEventListener("error", (event) => fail(event.error));
   try {
-    // The supervisor has it open, and it holds the secrets.
-    remove(`${spec.runDir}/supervise`);
     const leaveIfOver = (): void => void (isOver(spec, Number(pid)) && Deno.exit(0));
     leaveIfOver();
     await becomeOnlyWriter(spec.folder, leaveIfOver);

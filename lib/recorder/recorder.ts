@@ -199,13 +199,10 @@ export class Recorder {
   }
 
   #onPaneMark(mark: PaneMark): void {
-    const { runDir } = this.spec;
     if (mark.kind === "exit") this.#exit = mark;
-    // That script holds the caller's environment.
-    else if (mark.kind === "launched") remove(`${runDir}/launch`);
     else if (mark.kind === "sync") this.#resync?.onSync(mark.serial);
     else {
-      remove(`${runDir}/unread`);
+      remove(`${this.spec.runDir}/unread`);
       this.#pane.type(END_OF_INPUT);
     }
   }

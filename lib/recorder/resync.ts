@@ -5,7 +5,7 @@
  * hasn't arrived never will. A nested shell has no such file, but tmux keeps a copy of its last mark.
  */
 import { markText } from "../shell/marks.ts";
-import { attempt, remove, sizeOf } from "../system/files.ts";
+import { attempt, sizeOf } from "../system/files.ts";
 import { KIB } from "../system/limits.ts";
 import { concat, decode } from "../system/text.ts";
 import type { CommandSlot } from "./delivery/command_slot.ts";
@@ -63,7 +63,6 @@ export class Resync {
       shell.take({ type: "missed-end", code: undefined });
     }
     if (state.phase === "running" && exitCode === undefined) await this.#catchUpWithFarShell();
-    if (pane.shellPid !== undefined) remove(`${spec.runDir}/launch`);
     store.commit();
     if (exitCode !== undefined) {
       pane.print(markText(spec.nonce, `exit;${exitCode}`)).catch(() => {});

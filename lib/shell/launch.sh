@@ -4,7 +4,6 @@
 trap : INT QUIT
 trap 'killed=1' TERM
 killed=''
-printf '\033]7771;%s;launched\007' "$nonce"
 exec 3>&2 2>/dev/null
 (
   # Linux ignores this limit, yet every descendant inherits it through setsid and `env -i`.

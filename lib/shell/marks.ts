@@ -5,8 +5,6 @@
 import { type DialectName, DIALECTS } from "./dialects.ts";
 
 export type Mark =
-  /** The pane's wrapper has read its script. */
-  | { kind: "launched" }
   | { kind: "exit"; code?: number }
   | { kind: "hello"; dialect: DialectName; pid: number }
   /** The command file with this serial begins. */
@@ -63,7 +61,6 @@ export function parseMark(payload: string, nonce: string): Mark | undefined {
   const [first = "", second = ""] = fields;
   const number = whole(kind === "hello" || kind === "far-end" ? second : first);
   switch (kind) {
-    case "launched":
     case "hooks-done":
     case "more":
     case "ready":

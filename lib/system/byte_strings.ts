@@ -20,6 +20,14 @@ export function fromBytes(bytes: Uint8Array): string {
   return text;
 }
 
+/** As text that `printf %b` turns into those bytes. */
+export function escapeBytes(text: string): string {
+  return text.replace(
+    /[\\\udc80-\udcff]/gu,
+    (one) => `\\0${(one.charCodeAt(0) % 0x100).toString(8)}`,
+  );
+}
+
 export function toBytes(text: string): Uint8Array {
   return concat(
     text.split(STRAY_BYTE).map((part, index) =>

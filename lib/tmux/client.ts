@@ -1,4 +1,4 @@
-import { variable } from "../system/environment.ts";
+import { type Environment, variable } from "../system/environment.ts";
 import { messageOf, PairmuxError } from "../system/errors.ts";
 import { findProgram } from "../system/files.ts";
 import { type Finished, runProgram } from "../system/subprocess.ts";
@@ -75,9 +75,13 @@ export function commandList(commands: string[][]): string[] {
     .slice(1);
 }
 
-async function start(argv: string[], signal: AbortSignal): Promise<Finished> {
+async function start(
+  argv: string[],
+  signal: AbortSignal,
+  variables?: Environment,
+): Promise<Finished> {
   try {
-    return await runProgram(argv, { signal, env: serverEnvironment() });
+    return await runProgram(argv, { signal, env: { ...serverEnvironment(), ...variables } });
   } catch (error) {
     signal.throwIfAborted();
     throw new PairmuxError("E_TMUX", `cannot run ${argv[0]}: ${messageOf(error)}`, INSTALL);
@@ -89,8 +93,10 @@ export async function runTmux(
   tmux: string[],
   commands: string[][],
   signal: AbortSignal,
+  variables?: Environment,
 ): Promise<string> {
-  const { success, stdout, stderr } = await start([...tmux, ...commandList(commands)], signal);
+  const argv = [...tmux, ...commandList(commands)];
+  const { success, stdout, stderr } = await start(argv, signal, variables);
   // tmux exits 0 although its new server could not make a socket.
   if (success && !stderr.startsWith("error creating ")) return stdout;
   throw new TmuxError(stderr);

@@ -79,18 +79,20 @@ interface Start {
   configuration: string;
   commands: string[][];
   program?: string;
+  /** More for a new server's environment. */
+  variables?: Record<string, string>;
   signal: AbortSignal;
 }
 
 /** Runs commands on a server, which is started if need be. */
 export async function runStarting(
   place: ServerPlace,
-  { configuration, commands, program = findTmux(), signal }: Start,
+  { configuration, commands, program = findTmux(), variables, signal }: Start,
 ): Promise<string> {
   // A tmux older than 3.2 refuses -T, which saves asking each time for its version.
   const tmux = [program, "-u", "-T", "256", "-S", socketOf(place), "-f", configuration];
   try {
-    return await runTmux(withoutDescriptors(tmux), commands, signal);
+    return await runTmux(withoutDescriptors(tmux), commands, signal, variables);
   } catch (error) {
     if (!signal.aborted) await requireTmuxVersion(program, signal);
     throw error;

@@ -1,4 +1,5 @@
-import { assert, assertEquals, assertMatch } from "@std/assert";
+import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
+import { open } from "../../lib/mod.ts";
 import { assertFields, test } from "../support/sandbox.ts";
 import { drive, inShells, SHELLS } from "../support/shells.ts";
 
@@ -93,4 +94,12 @@ inShells(["dash"], "a command may be 16 MiB and no more", async (_, __, box) => 
   assertEquals(error.code, "E_BAD_ARGS");
   assertMatch(error.message, /16 MiB/);
   assert(error.message.includes("not delivered"), error.message);
+});
+
+test("a NUL in a variable or a program is refused by name", async (box) => {
+  for (const options of [{ env: { V: "a\0b" } }, { cmd: "echo a\0b" }]) {
+    const error = await assertRejects(() => open({ ...options, stateDir: box.state }));
+    assertFields(error, { code: "E_BAD_ARGS" });
+    assertMatch(error.message, /NUL/);
+  }
 });

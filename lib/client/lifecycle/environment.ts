@@ -35,6 +35,7 @@ export function terminalEnvironment(settings: string[]): Record<string, string> 
     if (name === undefined) {
       throw badArgs(`bad --env "${setting.split("=")[0]!.slice(0, 80)}": write NAME=value`);
     }
+    if (value!.includes("\0")) throw badArgs(`bad --env "${name}": a value can't hold a NUL`);
     environment[name] = value!;
   }
   return environment;

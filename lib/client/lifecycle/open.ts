@@ -20,7 +20,7 @@ import { Link } from "../connect/link.ts";
 import { withNameLock } from "./name_lock.ts";
 import type { Claim } from "../connect/names.ts";
 import { type Identity, identityOf } from "./origin.ts";
-import { removeAbandoned, removeRunDir, removeTerminal } from "./remove.ts";
+import { removeRunDir, removeTerminal } from "./remove.ts";
 import { writeRunFiles } from "./run_files.ts";
 import { startPane } from "./start_pane.ts";
 import { hasRecorder, storedState } from "../connect/stored_state.ts";
@@ -60,8 +60,8 @@ export async function openTerminal(
     await requireFree(home, name, signal);
     const hold = await holdChannels(home, signal);
     try {
-      const spec = writeSetup(home, name, { ...setup, identity, follows, tmux: program });
-      return await start(home, { name, spec, signal });
+      const written = writeSetup(home, name, { ...setup, identity, follows, tmux: program });
+      return await start(home, { name, ...written, signal });
     } finally {
       hold.close();
     }
@@ -71,6 +71,8 @@ export async function openTerminal(
 interface Opening {
   name: string;
   spec: RecorderSpec;
+  /** What its tmux server is started with. */
+  variables: Record<string, string>;
   signal: AbortSignal;
 }
 
@@ -85,14 +87,13 @@ async function start(home: Home, opening: Opening): Promise<Link> {
   try {
     // A program may use a channel at once. A shell is given its first command only after this.
     if (spec.program) await join();
-    await startPane(spec, signal);
+    await startPane(opening);
   } catch (error) {
     await closePane(spec);
     remove(spec.runDir);
     // A policy may deny only the making of a socket, or only the use of one that exists.
     throw tmuxFault(error) === "socket-denied" ? socketsDenied() : error;
   }
-  attempt(() => removeAbandoned(home));
   const [link] = await Promise.all([linkTo(home, opening), spec.program || join()]);
   return link;
 }
@@ -114,6 +115,7 @@ function checkedSetup(options: OpenOptions): OpenOptions & {
   if (program !== undefined && (!program.trim() || byteLength(program) > MAX_PROGRAM_BYTES)) {
     throw badArgs("--cmd needs a command line, of at most 64 KiB");
   }
+  if (program?.includes("\0")) throw badArgs("a shell can't take a NUL in --cmd");
   if (program) programStartup(chosen, { line: program, cwd, path });
   if (options.shell || !findProgram(SHELL ?? "", path) || /(nologin|false)$/.test(SHELL!)) {
     environment.SHELL = chosen.command.length > 1 ? "/bin/sh" : chosen.command[0]!;
@@ -144,7 +146,7 @@ function writeSetup(
   home: Home,
   name: string,
   setup: Setup & { identity: Identity; follows?: string; tmux: string },
-): RecorderSpec {
+): Pick<Opening, "spec" | "variables"> {
   const { cwd, chosen, program, environment } = setup;
   const id = randomId(8);
   const runDir = `${home.runDir}/${id}`;
@@ -172,12 +174,11 @@ function writeSetup(
     PAIRMUX_INSIDE: spec.folder,
   });
   try {
-    writeRunFiles(spec, { startup, environment });
+    return { spec, variables: writeRunFiles(spec, { startup, environment }) };
   } catch (error) {
     attempt(() => remove(spec.runDir));
     throw error;
   }
-  return spec;
 }
 
 async function requireFree(home: Home, name: string, signal: AbortSignal): Promise<void> {

@@ -45,12 +45,14 @@ export function removeRunDir(home: Home, { id = "" }: { id?: string }): void {
   if (/^[0-9a-z]{8}$/.test(id)) remove(`${home.runDir}/${id}`);
 }
 
-/** Deletes what a killed `new` left, whose `launch` file holds its caller's environment. */
+/** Deletes the run dirs that a killed `new` left. */
 export function removeAbandoned(home: Home): void {
-  for (const id of listFolder(home.runDir)) {
+  const owned = new Set(storedStates(home).map(({ id }) => id));
+  for (const id of listFolder(home.runDir).filter((id) => !owned.has(id))) {
     const launch = attempt(() => Deno.statSync(`${home.runDir}/${id}/launch`));
-    if (!launch || Date.now() - launch.mtime!.getTime() <= ABANDONED_AFTER_MS) continue;
-    if (!storedStates(home).some((state) => state.id === id)) remove(`${home.runDir}/${id}`);
+    if (launch && Date.now() - launch.mtime!.getTime() > ABANDONED_AFTER_MS) {
+      remove(`${home.runDir}/${id}`);
+    }
   }
 }
 

@@ -16,6 +16,7 @@ import { holdFile, tmuxVariable } from "../../tmux/channel_server.ts";
 import { SERVER_MARKER, SERVER_VARIABLES } from "../../tmux/client.ts";
 import { sharedServer } from "../../tmux/pane.ts";
 import configuration from "../../tmux/terminal.conf" with { type: "text" };
+import { Handover } from "./handover.ts";
 
 /** What Deno needs to find its cache. */
 const RECORDER_VARIABLES = ["HOME", "DENO_DIR", "XDG_CACHE_HOME", "NPM_CONFIG_REGISTRY"];
@@ -24,16 +25,11 @@ function words(command: string[]): string {
   return command.map(quote).join(" ");
 }
 
-function exports(variables: [name: string, value: string][]): string {
-  // `command` keeps a variable that this sh holds read-only from ending it.
-  return variables.map(([name, value]) => `command export ${name}=${quote(value)}\n`).join("");
-}
-
-/** Values go by file, which is deleted as soon as it is read: an argv is public. */
+/** Returns the environment that the terminal's server needs, for no value goes into a file. */
 export function writeRunFiles(
   spec: RecorderSpec,
   { startup, environment }: { startup: Startup; environment: Record<string, string> },
-): void {
+): Record<string, string> {
   const { runDir } = spec;
   makeFolder(runDir);
   const history = `${runDir}/history`;
@@ -46,6 +42,11 @@ export function writeRunFiles(
     fish_history: "",
     ...startup.variables,
   };
+  const handover = new Handover(spec.id);
+  const [forPane, forRecorder] = [
+    settingsOfPane(variables, handover),
+    settingsOfRecorder(handover),
+  ];
   const files = {
     ...startup.files,
     drain,
@@ -56,62 +57,71 @@ export function writeRunFiles(
     trap: "",
     jobs: "",
     "tmux.conf": configuration,
-    launch: launchScript(spec, startup, variables),
-    supervise: superviseScript(spec),
+    launch: launchScript(spec, startup, { ...forPane, cleanUp: handover.cleanUp }),
+    supervise: superviseScript(spec, forRecorder + handover.cleanUp),
   };
   for (const [name, text] of Object.entries(files)) {
     Deno.writeFileSync(`${runDir}/${name}`, toBytes(text), { mode: PRIVATE_FILE });
   }
+  return { ...handover.variables, PAIRMUX_RECORDER: JSON.stringify(spec) };
+}
+
+interface PaneSettings {
+  lines: string;
+  /** Names that sh can't set, such as `a.b`. Their values are in `_PM0`, `_PM1` and so on. */
+  oddNames: string[];
+}
+
+function settingsOfPane(variables: Record<string, string>, handover: Handover): PaneSettings {
+  const oddNames: string[] = [];
+  const lines = Object.entries(variables).map(([name, value]) =>
+    /^[A-Za-z_]\w*$/.test(name)
+      ? handover.assign(name, value)
+      : handover.assign(`_PM${oddNames.push(name) - 1}`, value, { exported: false })
+  );
+  return { lines: lines.join(""), oddNames };
 }
 
 function launchScript(
   { runDir, nonce, folder, cwd }: RecorderSpec,
   { command, quiet }: Startup,
-  variables: Record<string, string>,
+  { lines, oddNames, cleanUp }: PaneSettings & { cleanUp: string },
 ): string {
-  const all = Object.entries(variables);
-  const isPlain = ([name]: [string, string]): boolean => /^[A-Za-z_]\w*$/.test(name);
   return `dir=${quote(runDir)} nonce=${nonce} marker=${markerFor(folder)}\n` +
     `open_files=${quote(variable("PAIRMUX_OPEN_FILES") ?? "")}\nstart() {\n` +
     `cd ${quote(cwd)} || exit\numask ${Deno.umask().toString(8)}\n` +
-    `unset OLDPWD TMUX_PANE ${SERVER_MARKER} ${SERVER_VARIABLES.join(" ")}\n` +
+    `unset OLDPWD TMUX_PANE PAIRMUX_RECORDER ${SERVER_MARKER} ${SERVER_VARIABLES.join(" ")}\n` +
     (quiet ? "exec >/dev/null\n" : "") +
-    `{\n${exports(all.filter(isPlain))}} 2>/dev/null\n` +
-    execWithOddNames(command, all.filter((entry) => !isPlain(entry))) +
+    `{\n${lines}} 2>/dev/null\n${cleanUp}` +
+    execWithOddNames(command, oddNames) +
     `exec ${words(command)}\n}\n${launch}`;
 }
 
 /**
- * sh can't set a name such as `a.b` or an exported bash function's, but `env -S` can copy a variable
- * to it, which keeps the value out of its argv. Where `env` has no `-S`, the script goes on.
+ * `env -S` can copy a variable to any name, which keeps the value out of its argv. Where `env` has
+ * no `-S`, the script goes on.
  */
-function execWithOddNames(command: string[], variables: [name: string, value: string][]): string {
+function execWithOddNames(command: string[], names: string[]): string {
   // env would take such a program for one more variable.
-  if (variables.length === 0 || command[0]!.includes("=")) return "";
-  const unsets = variables.map((_, index) => `-u _PM${index}`);
-  const copies = variables.map(([name], index) =>
-    `'${name.replace(/['\\]/g, "\\$&")}'=\${_PM${index}}`
+  if (names.length === 0 || command[0]!.includes("=")) return "";
+  const holders = names.map((_, index) => `_PM${index}`);
+  const copies = names.map((name, index) =>
+    `'${name.replace(/['\\]/g, "\\$&")}'=\${${holders[index]}}`
   );
-  return `if /usr/bin/env -S '/bin/sh -c :' 2>/dev/null; then\n` +
-    exports(variables.map(([, value], index) => [`_PM${index}`, value])) +
-    `exec /usr/bin/env -S ${quote([...unsets, "--", ...copies].join(" "))} ${words(command)}\nfi\n`;
+  const settings = [...holders.map((holder) => `-u ${holder}`), "--", ...copies].join(" ");
+  return `if /usr/bin/env -S '/bin/sh -c :' 2>/dev/null; then\nexport ${holders.join(" ")}\n` +
+    `exec /usr/bin/env -S ${quote(settings)} ${words(command)}\nfi\n`;
 }
 
-function superviseScript(spec: RecorderSpec): string {
-  const variables = [...RECORDER_VARIABLES, TABLE_VARIABLE].flatMap((name): [string, string][] => {
+function settingsOfRecorder(handover: Handover): string {
+  return [...RECORDER_VARIABLES, TABLE_VARIABLE].map((name) => {
     const value = variable(name);
-    return value === undefined ? [] : [[name, value]];
-  });
-  return exports([
-    ...variables,
-    ["DENO_NO_UPDATE_CHECK", "1"],
-    ["DENO_DISABLE_NODE_SHIM", "1"],
-    // For lib/recorder/memory_trim.ts. With one arena, V8's threads keep no free memory apart.
-    ["DENO_USR2_MEMORY_TRIM", "1"],
-    ["MALLOC_ARENA_MAX", "1"],
-    ["PAIRMUX_RECORDER", JSON.stringify(spec)],
-  ]) +
-    `hold=${quote(holdFile(sharedServer(spec)))}\n` +
+    return value === undefined ? "" : handover.assign(name, value);
+  }).join("");
+}
+
+function superviseScript(spec: RecorderSpec, settings: string): string {
+  return `${settings}hold=${quote(holdFile(sharedServer(spec)))}\n` +
     `record() { ${words(selfCommand("recorder"))} __record "$@" 2>/dev/null; }\n` +
     `close_pane() { ${words([...spec.tmux, "kill-server"])}; }\n` +
     supervise;

@@ -6,7 +6,13 @@ import { runStarting, shellWords } from "../../tmux/server.ts";
  * Starts a terminal's own tmux server, with its pane and the pipe to its recorder. All three are
  * thus the caller's descendants, and have its limits, niceness, groups and namespaces.
  */
-export async function startPane(spec: RecorderSpec, signal: AbortSignal): Promise<void> {
+export async function startPane(
+  { spec, variables, signal }: {
+    spec: RecorderSpec;
+    variables: Record<string, string>;
+    signal: AbortSignal;
+  },
+): Promise<void> {
   const { name, runDir, size } = spec;
   const pane = ["-t", OWN_PANE];
   const dimensions = ["-x", `${size.columns}`, "-y", `${size.rows}`];
@@ -24,6 +30,7 @@ export async function startPane(spec: RecorderSpec, signal: AbortSignal): Promis
   await runStarting(spec, {
     configuration: `${runDir}/tmux.conf`,
     commands,
+    variables,
     program: spec.tmux[0],
     signal,
   });

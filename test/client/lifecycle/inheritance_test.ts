@@ -1,5 +1,5 @@
 /** A terminal inherits from its own caller alone, and no tmux command in it reaches another. */
-import { assert, assertNotEquals, assertThrows } from "@std/assert";
+import { assert, assertEquals, assertNotEquals, assertNotMatch, assertThrows } from "@std/assert";
 import {
   assertError,
   ifAble,
@@ -108,18 +108,42 @@ exec ${box.env.PAIRMUX_TMUX ?? "tmux"} "$@"`;
   assertFields(box.stateOf(), { id, phase: "dead" });
 });
 
-test("the environment that a killed new left on disk goes at the next new", async (box) => {
+test("a new that is killed leaves no value on disk, and prune takes the rest", async (box) => {
   const script = `#!/bin/sh
 case "$*" in *new-session*)
   for word; do case $word in */launch) echo "$word" >${box.work}/path ;; esac; done
   kill -KILL $PPID; exit ;;
 esac
 exec ${box.env.PAIRMUX_TMUX ?? "tmux"} "$@"`;
-  const env = { PAIRMUX_TMUX: box.write("tmux", script, 0o755) };
-  await box.spawn([box.bin, "new", "t"], { env, stdout: "null", stderr: "null" }).status;
+  const env = {
+    PAIRMUX_TMUX: box.write("tmux", script, 0o755),
+    TOKEN: "hunter2-masked",
+    OTHER: "hunter2-inherited",
+    NPM_CONFIG_REGISTRY: "https://me:hunter2@registry.invalid",
+  };
+  const args = ["--redact", "TOKEN", "--env", "a.b=hunter2-odd", "--cmd", "echo hunter2-program"];
+  await box.spawn([box.bin, "new", "t", ...args], { env, stdout: "null", stderr: "null" }).status;
   const launch = Deno.readTextFileSync(`${box.work}/path`).trim();
+  const holders = (text) =>
+    new Deno.Command("grep", { args: ["-rlD", "skip", text, box.state] }).outputSync().stdout
+      .length;
+  assert(holders("OTHER=") > 0);
+  assertEquals(holders("hunter2"), 0);
+
   const earlier = new Date(Date.now() - 120_000);
   Deno.utimeSync(launch, earlier, earlier);
-  await box.open("other");
+  await box.json("prune");
   assertThrows(() => Deno.statSync(launch), Deno.errors.NotFound);
+});
+
+test("what carries the environment to a terminal reaches neither its shell nor its recorder", async (box) => {
+  const long = `${"é\\'$".repeat(20_000)}\n`;
+  await box.open("t", "--env", `LONG=${long}`, "--env", "a.b=odd");
+  const { id } = box.stateOf();
+  await box.run(`env >seen; printf %s "$LONG" >long`);
+  assertEquals(Deno.readTextFileSync(`${box.work}/long`), long);
+  const leftOver = new RegExp(`^(_${id}_|_PM\\d|PAIRMUX_RECORDER)`, "m");
+  assertNotMatch(Deno.readTextFileSync(`${box.work}/seen`), leftOver);
+  const recorders = Deno.readTextFileSync(`/proc/${box.stateOf().processes.recorder.pid}/environ`);
+  assert(recorders.includes("PAIRMUX_RECORDER=") && !recorders.includes(`_${id}_`));
 });
