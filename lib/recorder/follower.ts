@@ -194,6 +194,9 @@ export class Follower {
       case "jobs":
         this.shell.take({ type: "news", lines: this.#jobs.onListing(mark) });
         break;
+      case "start":
+        this.#jobs.forgetOverdue();
+        break;
       case "hello":
         this.#onHello(mark);
     }

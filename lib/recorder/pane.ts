@@ -100,10 +100,11 @@ export class Pane implements Probe, JobProbe {
     const isInSession = process.session === this.terminal.state.processes.pane.pid;
     // What has the foreground is a command, though no mark may have said so.
     if (isInSession && process.group === this.foregroundJob()) return false;
-    // So is a child that came after the prompt, which may have yet to be given the foreground.
+    // So is a child that came after the prompt, which may have yet to be given the foreground, and
+    // whatever a prompt hook has started in the shell's own group.
     const { pidAtPrompt = Infinity } = this;
     const isNew = process.pid > pidAtPrompt && process.pid <= this.newestPid()!;
-    if (isNew && process.parent === this.shellPid) return false;
+    if (isNew && [process.parent, process.group].includes(this.shellPid!)) return false;
     // Another user's descriptors can't be read.
     const ours = isInSession ? [this.tty, "/dev/tty", ""] : [this.tty];
     return [1, 2].some((fd) => ours.includes(targetOf(process.pid, fd)));

@@ -19,6 +19,7 @@ const DIRECTORY_NOW = /^\(wd now: .*\r*\n/;
 const UNFINISHED = /^\[(\d{0,5}|\d{1,5}\]([ \d]*\r*| {0,2}[-+] *))$/;
 
 const LONGEST_START = 128;
+const LONGEST_EARLY_END = 4 * KIB;
 const LONGEST_LOOK_AHEAD = 64 * KIB;
 /** How long output may wait behind news that the shell has yet to confirm, or to finish. */
 const EVIDENCE_MS = 1000;
@@ -112,7 +113,7 @@ export class JobNews {
     const verdict = started
       ? this.#judgeStart(started, bytes)
       : ended
-      ? this.#judgeEnd(ended, bytes)
+      ? this.#judgeEnd(ended, bytes) ?? this.#judgeEarlyEnd(ended, bytes)
       : UNFINISHED.test(head)
       ? { kind: "undecided", waitMs: HOLD_MS } as const
       : OUTPUT;
@@ -153,14 +154,15 @@ export class JobNews {
     return undefined;
   }
 
-  #judgeEnd([, number]: RegExpExecArray, bytes: Uint8Array): Verdict {
+  /** `undefined` if it is not about a job whose start is known. */
+  #judgeEnd([, number]: RegExpExecArray, bytes: Uint8Array): Verdict | undefined {
     const { jobs, nonce } = this.options;
     const pid = jobs.endedPid(Number(number));
-    if (pid === undefined) return OUTPUT;
+    if (pid === undefined) return undefined;
     const text = decode(bytes.subarray(0, LONGEST_LOOK_AHEAD));
     const match = this.#matchEnd(text, pid);
     const undecided = { kind: "undecided", waitMs: EVIDENCE_MS } as const;
-    if (!match) return text.includes(nonce) ? OUTPUT : undecided;
+    if (!match) return text.includes(nonce) ? undefined : undecided;
     const [news, outcome] = [match[0], match.groups!.outcome!.toLowerCase()];
     // `jobs` listed it while it still ran. Bytes that aren't UTF-8 would leave its length in doubt.
     if (IS_LIVE.test(outcome) || news.includes("\ufffd")) return OUTPUT;
@@ -169,9 +171,33 @@ export class JobNews {
     if (hasMoved && !rest.includes("\n") && !rest.includes("\x07")) return undecided;
     const [directory = ""] = hasMoved && DIRECTORY_NOW.exec(rest) || [];
     jobs.onEndReported(Number(number));
-    const failure = outcome === "done" ? undefined : news;
-    return { kind: "news", length: byteLength(news + directory), failure };
+    return { kind: "news", length: byteLength(news + directory), failure: failureIn(match) };
   }
+
+  /** Before version 5, bash can say that its newest job has ended just before it says that it began. */
+  #judgeEarlyEnd([head, number]: RegExpExecArray, bytes: Uint8Array): Verdict {
+    const { jobs, nonce, formsOfEnd } = this.options;
+    const [form] = formsOfEnd();
+    if (!form || !head.startsWith(`[${number}]+`)) return OUTPUT;
+    const [text = "", past] = decode(bytes.subarray(0, LONGEST_EARLY_END)).split(nonce, 2);
+    const match = form.exec(text);
+    const rest = match ? text.slice(match[0].length) : "";
+    const [start, startedNumber, pid] = STARTED.exec(rest) ?? [];
+    if (!match || !start) {
+      const mayCome = past === undefined && bytes.length < LONGEST_EARLY_END &&
+        (rest === "" || UNFINISHED.test(rest));
+      return mayCome ? { kind: "undecided", waitMs: match ? EVIDENCE_MS : HOLD_MS } : OUTPUT;
+    }
+    const isOver = jobs.checkNew(+pid!) !== "refuted" && !jobs.probe.isAlive(+pid!);
+    if (startedNumber !== number || !isOver || match[0].includes("\ufffd")) return OUTPUT;
+    jobs.onStarted(+number!, +pid!);
+    jobs.onEndReported(+number!);
+    return { kind: "news", length: byteLength(match[0] + start), failure: failureIn(match) };
+  }
+}
+
+function failureIn(news: RegExpExecArray): string | undefined {
+  return news.groups!.outcome!.toLowerCase() === "done" ? undefined : news[0];
 }
 
 /** The next mark, or `[` and digits that a `]` or the end of the bytes follows. -1 if there is none. */

@@ -16,8 +16,14 @@ export interface JobProbe {
 /** How shells list a job that has not ended, in lower case. */
 export const IS_LIVE = /^(running|stopped|suspended|continued)/;
 
-/** The first line of a job's text, in bash's listing. */
-const LISTED_TEXT = /^\[\d+\][-+ ]+\d+ .*? {2,}(.*?)(?: &)?(?: {2}\(wd: .*)?$/m;
+/** What bash's listing has besides a job's text: its state, each process's pid and a last `&`. */
+const AROUND_LISTED_TEXT =
+  /^\[\d+\][-+ ]+\d+ .*? {2,}|\n +\d+ (?:[^|\n]* )?(?=\| )| &(?= {2}\(wd: |\s*$)/g;
+const DIRECTORY = / {2}\(wd: .*\)\s*$/;
+
+function textOf(job: string): string {
+  return squeeze(job.replace(DIRECTORY, ""));
+}
 
 /** The shell's background jobs, as its marks and the kernel tell of them. */
 export class Jobs {
@@ -25,6 +31,8 @@ export class Jobs {
   readonly #pids = new Map<number, number>();
   /** The text of each of those that a listing has had, by that pid. */
   #texts = new Map<number, string>();
+  /** Those that had ended by the last prompt. After `wait` or `disown`, no news of them may come. */
+  #overdue: [number: number, pid: number][] = [];
   #named = new Set<number>();
   /** No job that starts from now on has this pid, or one that was given out before it. */
   #floor = 0;
@@ -36,6 +44,14 @@ export class Jobs {
   expectNew(newestPid: number | undefined): void {
     this.#floor = newestPid ?? 0;
     this.#named.clear();
+    this.#overdue = [...this.#pids].filter(([, pid]) => !this.probe.isAlive(pid));
+  }
+
+  /** Called as our command starts. The hooks have just had the shell give all the news that it will. */
+  forgetOverdue(): void {
+    for (const [number, pid] of this.#overdue.splice(0)) {
+      if (this.#pids.get(number) === pid) this.#pids.delete(number);
+    }
   }
 
   /** Judges a pid that is claimed for a new job. It is `gone` if it was new, and is no more. */
@@ -70,7 +86,7 @@ export class Jobs {
 
   /** Whether a line of news could be about this job, going by the text that it was listed with. */
   couldBeNewsOf(pid: number, news: string): boolean {
-    return squeeze(news).includes(squeeze(this.#texts.get(pid) ?? ""));
+    return textOf(news).endsWith(this.#texts.get(pid) ?? "");
   }
 
   onEndReported(number: number): void {
@@ -92,7 +108,7 @@ export class Jobs {
         states.some((state) => IS_LIVE.test(state)) || pids.some((pid) => this.probe.isAlive(pid))
       ) {
         this.#pids.set(number, pids.at(-1)!);
-        this.#texts.set(pids.at(-1)!, LISTED_TEXT.exec(entry)?.[1] ?? "");
+        this.#texts.set(pids.at(-1)!, textOf(entry.replace(AROUND_LISTED_TEXT, "")));
         return [];
       }
       this.#pids.delete(number);

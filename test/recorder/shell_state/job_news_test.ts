@@ -1,10 +1,12 @@
 /** No wording makes a line vanish, and the journal is the shaper's text of what was printed. */
 import { assertEquals, assertMatch } from "@std/assert";
 import * as fc from "fast-check";
+import { JobNews } from "../../../lib/recorder/shell_state/job_news.ts";
 import { Jobs } from "../../../lib/recorder/shell_state/jobs.ts";
 import { Shaper } from "../../../lib/shape/shaper.ts";
+import { DIALECTS } from "../../../lib/shell/dialects.ts";
 import { assertFields } from "../../support/sandbox.ts";
-import { inShells, IS_BASH_3, POSIX_SHELLS, SHELLS } from "../../support/shells.ts";
+import { inShells, POSIX_SHELLS, SHELLS } from "../../support/shells.ts";
 
 inShells(SHELLS, "output that looks like news of a job is kept", async (t) => {
   await t.gives("python3 -c 'print([5 & 3], 100)'", "[1] 100");
@@ -28,10 +30,55 @@ inShells(POSIX_SHELLS, "so is a true copy of it, beside the job itself", async (
 });
 
 inShells(POSIX_SHELLS, "news of a job that is over at once is left out too", async (t) => {
-  // bash 3's `wait` may give the news in a form that any program could print, which is kept.
-  if (!IS_BASH_3) await t.gives("true & wait\n".repeat(40), "");
+  await t.gives("true & wait\n".repeat(40), "");
   const { exit_code, output = "" } = await t.run("true & false; exit", { timeout: "5s" });
   assertEquals([exit_code, output.replace("zsh: warning: 1 jobs SIGHUPed", "")], [1, ""]);
+});
+
+inShells(
+  ["bash"],
+  "a notice's form is kept once no news is owed, or if its text differs",
+  async (t) => {
+    const notice = "[1]+  Done                    sleep 0.05";
+    await t.gives("sleep 0.05 & disown; sleep 0.2", "");
+    await t.gives(`printf '%s\\r\\n' '${notice}'`, notice);
+    const longer = `${notice} and more`;
+    await t.gives(`sleep 0.05 &\ndisown; sleep 0.2; printf '%s\\r\\n' '${longer}'`, longer);
+  },
+);
+
+inShells(["bash"], "news of a pipeline, a group or a job elsewhere is left out", async (t) => {
+  const jobs = [
+    "true | sleep 0.1 | cat",
+    "{ for i in 1; do\nsleep 0.1; done; } | cat",
+    "sleep 0.1",
+  ];
+  for (const job of jobs) await t.gives(`${job} &\ncd /; sleep 0.3; cd - >/dev/null`, "");
+});
+
+Deno.test("news of an end that overtakes the news of that job's start is left out", () => {
+  const passed = (pid, ...reads) => {
+    let text = "";
+    const news = new JobNews({
+      nonce: "nonce",
+      jobs: new Jobs({
+        newestPid: () => 200,
+        foregroundJob() {},
+        childAt() {},
+        isAlive: () => false,
+      }),
+      announcesStarts: () => true,
+      formsOfEnd: () => [DIALECTS.bash.newsOfEnd],
+      pass: (bytes) => text += new TextDecoder().decode(bytes),
+      onFailure() {},
+    });
+    for (const read of [...reads, `[1] ${pid}\r\nb`]) news.write(new TextEncoder().encode(read));
+    news.flush();
+    return text;
+  };
+  const end = ["a[1]+  Done   { x;\r\n", "y; }\r\r\n"];
+  assertEquals(passed(150, ...end), "ab");
+  assertEquals(passed(900, ...end), `${end.join("")}[1] 900\r\nb`);
 });
 
 inShells(POSIX_SHELLS, "a look-alike with a new pid is kept before a real job", async (t) => {
