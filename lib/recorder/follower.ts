@@ -16,7 +16,13 @@ import { imageOf, type Pane } from "./pane.ts";
 import { JobNews, PLAIN_NEWS_OF_END } from "./shell_state/job_news.ts";
 import { Jobs } from "./shell_state/jobs.ts";
 import { Shell, type ShellOptions } from "./shell_state/shell.ts";
-import { initialState, isIdle, routeOf, type ShellState } from "./shell_state/state.ts";
+import {
+  initialState,
+  isContested,
+  isIdle,
+  routeOf,
+  type ShellState,
+} from "./shell_state/state.ts";
 import type { Store } from "./store.ts";
 
 const BELL = 0x07;
@@ -139,6 +145,7 @@ export class Follower {
 
   #shape(bytes: Uint8Array): void {
     const { cast, redactor, onOutput } = this.options;
+    if (isContested(this.shell.state)) this.shell.take({ type: "bytes" });
     // What the recording may have changes at marks, so it must not get ahead of one.
     const byMarks = cast && redactor.active;
     for (let at = 0; at < bytes.length;) {

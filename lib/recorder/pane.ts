@@ -11,6 +11,7 @@ import {
   processTable,
   readProcLink,
 } from "../system/processes.ts";
+import { readProcFile } from "../system/proc_table.ts";
 import { targetOf } from "../system/descriptors.ts";
 import type { Store } from "./store.ts";
 import { Barrier } from "./barrier.ts";
@@ -133,6 +134,11 @@ export class Pane implements Probe, JobProbe {
     const { interest, pid } = this.foreground();
     return interest !== "none" && !this.jobInForeground &&
       (pid ?? this.shellPid) === this.shellPid;
+  }
+
+  get shellWrites(): number | undefined {
+    const counts = hasProc() && readProcFile(`${this.shellPid}/io`) || "";
+    return Number(/^syscw: (\d+)/m.exec(counts)?.[1]) || undefined;
   }
 
   /** The shell is at work, is queued for the processor or is stopped. */

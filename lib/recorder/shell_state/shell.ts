@@ -119,6 +119,9 @@ class LazyFacts implements Facts {
   get jobInForeground(): boolean {
     return this.known.jobInForeground ??= this.source.probe.jobInForeground;
   }
+  get shellWrites(): number | undefined {
+    return this.source.probe.shellWrites;
+  }
   get wasReplaced(): boolean {
     return this.source.probe.wasReplaced;
   }

@@ -47,6 +47,10 @@ export interface ShellState {
   sharesTty: boolean;
   /** Text has come outside any command since the last prompt. Its job may be gone by now. */
   hasStrayText: boolean;
+  /** How often the shell had written when that was last seen to change, and when that was. */
+  shellWrote?: { count: number | undefined; at: number };
+  /** Something else has printed at this prompt since then. */
+  jobDrewLast: boolean;
   /** The tty or the line editor may be in any state when the next prompt comes. */
   spoilt: boolean;
   /** The count of queries when the command began. */
@@ -84,6 +88,8 @@ export interface Facts {
   /** So could some other process, such as an orphan. This one takes milliseconds. */
   othersHaveTty: boolean;
   jobInForeground: boolean;
+  /** How many writes the shell has made, where the kernel says. */
+  shellWrites: number | undefined;
   /** The shell that said hello has used `exec`. */
   wasReplaced: boolean;
   /** The shell itself is waiting for the tty, or it can't be told that it isn't. */
@@ -104,6 +110,8 @@ export type Input =
 export type Event =
   | { type: "mark"; mark: Mark }
   | { type: "lines"; lines: string[] }
+  /** Bytes are about to be shaped, at a prompt that `isContested`. */
+  | { type: "bytes" }
   | { type: "input"; input: Input }
   | { type: "timer" }
   /** The answer to a `look` effect. */
@@ -140,6 +148,7 @@ export function initialState(
     ownLinesTaken: 0,
     sharesTty: false,
     hasStrayText: false,
+    jobDrewLast: false,
     spoilt: false,
     queriesBefore: 0,
     news: [],
@@ -153,6 +162,12 @@ export function initialState(
 /** No command is running, and the shell has finished starting. */
 export function isIdle({ place: { name } }: ShellState): boolean {
   return name === "between" || name === "prompt" || name === "submitted";
+}
+
+/** A job and the shell's line editor may both be drawing on the same row. */
+export function isContested({ place, sharesTty, dialect }: ShellState): boolean {
+  const isEditing = place.name === "prompt" || place.name === "submitted" && place.by !== "us";
+  return isEditing && sharesTty && !DIALECTS[dialect].trustsTty;
 }
 
 /** Where settled lines go. A command's go straight to the journal, which keeps a flood cheap. */

@@ -6,6 +6,7 @@ import {
   type Event,
   type Facts,
   type Input,
+  isContested,
   isIdle,
   type ShellState,
 } from "./state.ts";
@@ -33,12 +34,15 @@ function apply(next: Transition, event: Event): void {
       return onMark(next, event.mark);
     case "lines":
       return onLines(next, event.lines);
+    case "bytes":
+      return onBytes(next);
     case "input":
       return onInput(next, event.input);
     case "timer":
       return onTimer(next);
     case "look":
       if (state.place.name === "prompt") state.sharesTty ||= next.facts.hasJobs;
+      if (isContested(state)) state.shellWrote ??= { count: next.facts.shellWrites, at: 0 };
       return;
     case "news":
       if (isIdle(state)) next.journal(event.lines);
@@ -68,6 +72,21 @@ function onLines(next: Transition, settled: string[]): void {
   if (state.held.length === 0) state.heldSince = next.facts.now;
   state.held = state.held.concat(lines);
   if (!lines.every(isBlank)) state.wakeAt ??= next.facts.now + HOLD_MS;
+}
+
+/** What comes while the shell writes nothing is a job's, and settles before the editor can erase it. */
+function onBytes(next: Transition): void {
+  const { state, facts: { shellWrites: count, now } } = next;
+  const { shellWrote } = state;
+  if (shellWrote && shellWrote.count === count) {
+    state.jobDrewLast ||= now - shellWrote.at >= HOLD_MS;
+    return;
+  }
+  if (state.jobDrewLast && !isBlank(next.facts.pending)) {
+    next.journal([...next.takeHeld(), ...next.takePending()]);
+  }
+  state.shellWrote = { count, at: now };
+  state.jobDrewLast = false;
 }
 
 function onInput(next: Transition, input: Input): void {

@@ -1,7 +1,8 @@
 /** What a job prints while the shell takes a command or draws its prompt is all journalled. */
-import { assertEquals } from "@std/assert";
+import { assertEquals, assertMatch } from "@std/assert";
+import { HOLD_MS } from "../../../lib/recorder/shell_state/transition.ts";
 import { gate, later, whileStopped } from "../../support/faults.ts";
-import { assertFields, eventually, exists } from "../../support/sandbox.ts";
+import { assertFields, eventually, exists, NEEDS_PROC } from "../../support/sandbox.ts";
 import { HOOKED_SHELLS, inShells, IS_BASH_3, SHELLS } from "../../support/shells.ts";
 
 /** Starts a job that stays. Gives a function that has it print some text. */
@@ -56,6 +57,26 @@ for (const [way, enter] of Object.entries(WAYS)) {
     },
   );
 }
+
+inShells(HOOKED_SHELLS, "a person's editing erases none of a job's unfinished line", async (t) => {
+  const print = await startJob(t);
+  const show = async (text) => {
+    // The job's text is told from the editor's once the editor has been still for a moment.
+    await t.terminal.wait({ idle: 2 * HOLD_MS + "ms" });
+    await print(text);
+    await eventually(async () => (await t.terminal.peek()).output.endsWith(text));
+  };
+  const press = async (keys, shown) => {
+    await t.box.tmux("send-keys", "-t", "=t:", ...keys);
+    await eventually(async () => (await t.terminal.peek({ screen: true })).output.includes(shown));
+  };
+  await show("before-typing");
+  await press(["echo mistake"], "mistake");
+  await show("amid-typing");
+  await press(["C-u", "expr 40 + 2", "Enter"], "\n42");
+  await t.run("true");
+  assertMatch((await linesOf(t)).join("\n"), /before-typing[^]*amid-typing/);
+}, NEEDS_PROC);
 
 const HOOK = "sh -c '[ ! -e armed ] || { mv armed text; while [ -e text ]; do sleep .02; done; }'";
 
