@@ -65,7 +65,10 @@ inShells(SHELLS, "what a command prints or leaves behind spoils no other", async
 });
 
 inShells(SHELLS, "Ctrl-C gives 130, in a program and in the shell's own loop", async (t, shell) => {
-  const loop = shell === "fish" ? "while true; end" : "while :; do :; done";
+  // busybox 1.35 can deadlock on its own stdout if the signal comes as any simple command ends.
+  const loop =
+    { fish: "while true; end", busybox: "while case x in esac; do case x in esac; done" }[shell] ??
+      "while :; do :; done";
   for (const command of ["sh -c 'echo up; exec sleep 99'", `echo up; ${loop}`]) {
     assertFields(await t.run(command, { pattern: "up" }), { status: "pattern-found" });
     await t.terminal.send({ key: "C-c" });
