@@ -4,7 +4,7 @@ import { KIB, MAX_LINE_BYTES } from "../system/limits.ts";
 import { concat, NEWLINE } from "../system/text.ts";
 import { type Command, CommandIndex, type CommandText } from "./command_index.ts";
 import { indexedPosition } from "./line_index.ts";
-import { lastIndexWhere, listSegments, type Position, type Segment } from "./segment.ts";
+import { lastIndexWhere, listSegments, type Position, type Segment, segmentAt } from "./segment.ts";
 import { splitsOf } from "./split_index.ts";
 
 const BLOCK_BYTES = 256 * KIB;
@@ -20,21 +20,28 @@ export interface Block {
 
 /** Reads a journal with no lock, while its recorder may be appending and rotating. */
 export class JournalReader {
-  segments: Segment[];
+  segments: Segment[] = [];
   #text: { segment: Segment; file: Deno.FsFile | undefined } | undefined;
   #commands: CommandIndex | undefined;
   readonly #splits = new Map<Segment, Position[]>();
 
-  constructor(readonly folder: string) {
-    this.segments = listSegments(folder);
+  /** @param isPlain The writer's word, as its `isPlain` has it. */
+  constructor(readonly folder: string, isPlain = false) {
+    this.refresh(NaN, isPlain);
   }
 
   /** Catches up with the writer, whose newest segment starts at `newest`. */
-  refresh(newest: number): void {
+  refresh(newest: number, isPlain = false): void {
     this.#commands?.close();
     this.#commands = undefined;
     this.#splits.clear();
-    if (this.segments.at(-1)?.offset !== newest) this.segments = listSegments(this.folder);
+    if (this.segments.at(-1)?.offset !== newest) {
+      const { folder } = this;
+      this.segments = isPlain
+        ? [segmentAt(folder, { offset: 0, lines: 0 }, 1)]
+        : listSegments(folder);
+    }
+    if (isPlain) this.#splits.set(this.segments[0]!, []);
   }
 
   close(): void {

@@ -71,6 +71,10 @@ export class SegmentWriter {
     return total;
   }
 
+  get hasSplits(): boolean {
+    return !!this.#files.get(".splits")?.size;
+  }
+
   get diskBytes(): number {
     let total = 0;
     for (const file of this.#files.values()) total += allocated(file.size);

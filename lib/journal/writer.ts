@@ -79,6 +79,12 @@ export class JournalWriter {
     return this.#current.segment.offset;
   }
 
+  /** It is still its first segment, and has no split line, so a reader need look for neither. */
+  get isPlain(): boolean {
+    const { segment: { offset, firstCommand }, hasSplits } = this.#current;
+    return offset === 0 && firstCommand === 1 && !hasSplits;
+  }
+
   /** @param continues The last line was too long, and the next append brings more of it. */
   append(bytes: Uint8Array, lines: number, continues = false): void {
     if (bytes.length > this.#segmentBytes && lines > 1) {

@@ -191,6 +191,8 @@ export interface TerminalState {
 
   // The rest is known only to a live recorder.
   prompt?: Prompt;
+  /** The journal is still its first segment, and has no split line. */
+  plainJournal?: boolean;
   /** A program has taken over the screen. */
   fullScreen?: boolean;
   /** That prompt is a nested shell's. */

@@ -88,7 +88,9 @@ export class Pane implements Probe, JobProbe {
   }
 
   get hasJobs(): boolean {
-    return childrenOf(this.shellPid ?? 0).some((pid) => this.#canPrint(processInfo(pid)));
+    return childrenOf(this.shellPid ?? 0, { ofMainThread: true }).some((pid) =>
+      this.#canPrint(processInfo(pid))
+    );
   }
 
   get othersHaveTty(): boolean {

@@ -216,6 +216,7 @@ export class Recorder {
     const prompt = mayAsk ? this.#questions.current : undefined;
     return {
       ...state,
+      plainJournal: this.#store.journal.isPlain || undefined,
       prompt,
       fullScreen: mayAsk && shaper.modes.alternateScreen ||
         prompt?.kind === "fullscreen" && !this.#questions.asker?.drawsElsewhere || undefined,

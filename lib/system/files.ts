@@ -101,5 +101,6 @@ export function absolute(path: string): string {
 
 /** Resolves a user's path. `~` is expanded too, as MCP and `--x=~/y` pass through no shell. */
 export function userPath(path: string): string {
-  return absolute(path.replace(/^~(?=\/|$)/, () => Deno.env.get("HOME") ?? "~"));
+  const isInHome = path === "~" || path.startsWith("~/");
+  return absolute(isInHome ? (Deno.env.get("HOME") ?? "~") + path.slice(1) : path);
 }

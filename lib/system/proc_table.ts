@@ -66,8 +66,8 @@ export const PROC_TABLE: ProcessTable = {
   name: "proc",
   row: procRow,
   rows,
-  childrenOf(pid) {
-    const lists = listProcFolder(`${pid}/task`)
+  childrenOf(pid, ofMainThread) {
+    const lists = (ofMainThread ? [pid] : listProcFolder(`${pid}/task`))
       .map((thread) => readProcFile(`${pid}/task/${thread}/children`));
     if (lists.length > 0 && lists.every((list) => list === undefined)) {
       // The `children` file is a kernel build option.

@@ -27,7 +27,8 @@ export interface ProcessTable {
   name: "proc" | "ps" | "none";
   row(pid: number): TableRow | undefined;
   rows(): TableRow[];
-  childrenOf(pid: number): number[];
+  /** @param ofMainThread Those of other threads may be left out, which is quicker. */
+  childrenOf(pid: number, ofMainThread?: boolean): number[];
   /** The pid that was given out last. */
   newestPid(): number | undefined;
   argumentsOf(pid: number): string[];

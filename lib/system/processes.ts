@@ -127,8 +127,8 @@ export function isPidBetween(pid: number, [after, newest]: [number, number]): bo
   return after <= newest ? after < pid && pid <= newest : after < pid || pid <= newest;
 }
 
-export function childrenOf(pid: number): number[] {
-  return processTable().childrenOf(pid);
+export function childrenOf(pid: number, { ofMainThread = false } = {}): number[] {
+  return processTable().childrenOf(pid, ofMainThread);
 }
 
 /** The chosen processes and everything below them. */

@@ -1,4 +1,5 @@
-import { decode } from "../../system/text.ts";
+import { KIB } from "../../system/limits.ts";
+import { decode, NEWLINE } from "../../system/text.ts";
 import { countSplits, readJoined, startOfTail } from "./long_lines.ts";
 import {
   type Line,
@@ -35,6 +36,8 @@ export interface Excerpt {
 /** Stands between the head and the tail. */
 const ELISION = "\n…\n";
 const ELISION_BYTES = 5;
+/** A few lines are not worth a longer read than this. */
+const LONGEST_WHOLE_TAIL = 16 * KIB;
 /** What a passage costs a reply, besides its text. */
 export const PASSAGE_BYTES = 24;
 
@@ -55,6 +58,10 @@ export function excerpt(view: View, given: Span, bounds: Bounds & { picked?: Lin
   if (size <= maxBytes && lines <= head + tail) {
     return { text: decode(readJoined(view, from.offset, end)) };
   }
+  const whole = head === 0 && splits + picked.length === 0 && wholeTail(view, span, bounds);
+  if (whole) {
+    return { text: decode(whole), omitted: { lines: lines - tail, bytes: size - whole.length } };
+  }
 
   const { first, last } = fitEnds(readEnds(view, span, bounds), { maxBytes, picked });
   const shown = [...first, ...last];
@@ -68,6 +75,19 @@ export function excerpt(view: View, given: Span, bounds: Bounds & { picked?: Lin
       .map((run) => ({ line: run[0]!.number, text: joined(run) }))
       .filter(({ text }) => text.trim() !== ""),
   };
+}
+
+/** The last `tail` of a span's lines, if there are more, and these fit as they are. */
+function wholeTail(view: View, { from, to }: Span, bounds: Bounds): Uint8Array | undefined {
+  const end = to.offset - 1;
+  const start = Math.max(from.offset, end - Math.min(bounds.maxBytes, LONGEST_WHOLE_TAIL) - 1);
+  const bytes = view.read(start, end);
+  let at = bytes.length;
+  for (let left = bounds.tail; left > 0 && at >= 0; left--) {
+    at = at > 0 ? bytes.lastIndexOf(NEWLINE, at - 1) : -1;
+  }
+  const isFound = bounds.tail > 0 && at >= 0 && bytes.length === end - start;
+  return isFound ? bytes.subarray(at + 1) : undefined;
 }
 
 /** The part of a span that the view has. */

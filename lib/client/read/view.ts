@@ -24,14 +24,14 @@ export class View {
   #pending: Uint8Array = NOTHING;
 
   constructor(folder: string, state: TerminalState) {
-    this.journal = new JournalReader(`${folder}/journal`);
+    this.journal = new JournalReader(`${folder}/journal`, isPlain(state));
     this.#take(state);
   }
 
   /** Moves on to a later state. */
   update(state: TerminalState): void {
     if (state === this.state) return;
-    this.journal.refresh(state.phase === "dead" ? NaN : state.newestSegment);
+    this.journal.refresh(state.phase === "dead" ? NaN : state.newestSegment, isPlain(state));
     this.#take(state);
   }
 
@@ -110,6 +110,11 @@ export class View {
       lines: this.settled.lines + countLines(this.#pending, 0, this.#pending.length),
     };
   }
+}
+
+/** A recorder that has crashed may have written more than it told. */
+function isPlain({ plainJournal, phase }: TerminalState): boolean {
+  return !!plainJournal && phase !== "dead";
 }
 
 /** Opens a view for the length of some work. */

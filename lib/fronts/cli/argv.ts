@@ -45,10 +45,7 @@ export function split(argv: string[]): Words {
       Object.hasOwn(SHORT, word) && words.operands.length < 3 ? SHORT[word]! : word,
     );
     const typed = match?.[1] ?? "";
-    const name = typed.toLowerCase().replace(/^--/, "").replace(
-      /(?<=.)[-_](.)/g,
-      (_, letter) => letter.toUpperCase(),
-    );
+    const name = nameOf(typed.toLowerCase());
     if (!match || isUnquotedText(words.operands, name)) {
       words.operands.push(word);
       continue;
@@ -58,6 +55,13 @@ export function split(argv: string[]): Words {
     words.flags.push({ typed, name, value: match[2] ?? (takesValue ? argv[++at] : "true") });
   }
   return words;
+}
+
+/** `--max-bytes` is `maxBytes`. Compiling an expression takes longer than all the rest of `split`. */
+function nameOf(typed: string): string {
+  const name = typed.startsWith("--") ? typed.slice(2) : typed;
+  const isOneWord = !name.includes("-") && !name.includes("_");
+  return isOneWord ? name : name.replace(/(?<=.)[-_](.)/g, (_, letter) => letter.toUpperCase());
 }
 
 /** Whether a flag-like word is more likely the rest of a command or note that wasn't quoted. */
