@@ -5,7 +5,7 @@
 # an alias from reaching the next line. So each top-level command gets an `eval` of its own, which
 # ends by putting the next one in $_pm_next. One that is cut short leaves $_pm_stop there.
 
-_pm='' _pm_next='' _pm_text='' _pm_options='' _pm_debug_trap=''
+_pm='' _pm_copy=_pm_lines _pm_next='' _pm_text='' _pm_options='' _pm_debug_trap=''
 _pm_status=0 _pm_word='' _pm_pipe=(0)
 _pm_stop='{ \_pm_leave "$?"; } >/dev/null 2>&1'
 # A function would see neither trap. The user's DEBUG trap is off until their next command.
@@ -19,7 +19,8 @@ _pm_begin() {
   builtin . "$_pm_dir/command"
   [[ -n $_pm_open ]] || return 0
   _pm_act_as_script
-  _pm_at=0 _pm_line=1 _pm_code=0 _pm_next="{ $_pm_advance"
+  _pm_at=0 _pm_line=1 _pm_code=0 _pm_next="{ $_pm_advance" _pm_copy=_pm_lines_$$_$_pm_serial
+  [[ -z ${_pm_lines[1]+set} ]] || builtin eval "$_pm_copy"'=("${_pm_lines[@]}")'
   # Not a loop, which a stray `break` would leave. The subscript only sets $LINENO.
   builtin printf -v _pm '\\builtin eval "$_pm_next" ${_pm_none[LINENO=_pm_line]-}%.0s\n' \
     "${_pm_lines[@]}" '' ''
@@ -70,6 +71,7 @@ _pm_close_command() {
   _pm_next='' _pm_options=${_pm_options//e/}
   [[ -z ${_pm_paused-} ]] || builtin shopt -s "${_pm_paused[@]}"
   [[ -z ${_pm_wrapped-} ]] || builtin unset -f "${_pm_wrapped[@]}"
+  builtin unset -v "$_pm_copy"
   _pm_paused=() _pm_wrapped=() _pm_lines=() _pm_text=''
   _pm_report_ended_jobs
 }
@@ -110,11 +112,20 @@ _pm_enter() {
   return "$_pm_status"
 }
 
-# Runs just after each one that was not cut short.
+# Runs just after each one that was not cut short. It is told where in which command that was.
 _pm_ran() {
+  [[ $1 == "${_pm_copy-}:${_pm_at-}" ]] || _pm_find_place "$1"
+  builtin shift
   _pm_suspend_options
   _pm_keep_result "$@"
   _pm_code=$1
+}
+
+# The command has loaded a listing of all variables, and with it our place in some earlier text.
+_pm_find_place() {
+  _pm_copy=${1%:*} _pm_at=${1#*:} _pm_open=1 _pm_ended='' _pm_lines=()
+  _pm_serial=${_pm_copy##*_}
+  [[ -z ${!_pm_copy+set} ]] || builtin eval '_pm_lines=("${'"$_pm_copy"'[@]}")'
 }
 
 _pm_leave() {
@@ -138,8 +149,7 @@ _pm_step() {
 }
 
 _pm_prepare_next() {
-  local _pm_count _pm_body _pm_index _pm_sums
-  _pm_sums=''
+  local _pm_count _pm_body
   # News of a job that ends meanwhile must reach the recorder, which would go on expecting it.
   _pm_name_jobs 2>|"$_pm_tty"
   _pm_count=1
@@ -154,13 +164,22 @@ _pm_prepare_next() {
   esac
   _pm_slice "$_pm_from" "$((_pm_at - _pm_from))"
   [[ $_pm_text != *ERR* ]] || _pm_follow_traps
-  # Copying a descriptor onto itself does nothing, and only an expansion can set PIPESTATUS.
-  for _pm_index in "${!_pm_pipe[@]}"; do _pm_sums+="PIPESTATUS[$_pm_index]=${_pm_pipe[_pm_index]},"; done
+  _pm_spell_pipe "${_pm_pipe[@]}"
   _pm_next=''
   [[ $_pm_options != *v* ]] || _pm_next='\builtin printf %s "$_pm_text" >&2; '
   _pm_next+='{ \_pm_enter "$_pm_word" && \: "$_"; } >/dev/null 2>&1; '
   _pm_next+="{ ${_pm_body:-$_pm_text}"$'\n'"} 9>&\"\$((${_pm_sums}9))\"; "
-  _pm_next+='{ \_pm_ran "$?" "$_" "${PIPESTATUS[@]}"; '$_pm_advance
+  _pm_next+="{ \\_pm_ran $_pm_copy:$_pm_at"' "$?" "$_" "${PIPESTATUS[@]}"; '$_pm_advance
+}
+
+# Only an expansion can set PIPESTATUS. So these sums go where a descriptor is copied onto itself.
+_pm_spell_pipe() {
+  local _pm_index
+  _pm_sums=''
+  for ((_pm_index = 0; $#; _pm_index++)); do
+    _pm_sums+="PIPESTATUS[$_pm_index]=$1,"
+    builtin shift
+  done
 }
 
 # Puts so many lines, from an index on, in $_pm_text.

@@ -34,7 +34,9 @@ _pm_abandon_in_3() {
 # The user's trap is for their commands' failures, and not for those of our lines around them.
 _pm_is_users_failure() {
   _pm_failure=$1 _pm_failed_word=$2
-  [[ -z $_pm_ended && $2 != "${_pm_text:-.}" && $2 != *_pm_ran* ]]
+  builtin shift 2
+  _pm_spell_pipe "$@"
+  [[ -z $_pm_ended && $_pm_failed_word != "${_pm_text:-.}" && $_pm_failed_word != *_pm_ran* ]]
 }
 
 # Takes up the listing of traps that has just been written to descriptor 9.
@@ -62,9 +64,10 @@ _pm_take_traps() {
   # Theirs stays on the first line, where $LINENO is that of the failure.
   builtin trap -- "${_pm_theirs:+$_pm_before_theirs$_pm_theirs$_pm_after_theirs}$_pm_guard" ERR
 }
-_pm_before_theirs='if { \_pm_is_users_failure "$?" "$_"; } >/dev/null 2>&1; then '
+_pm_before_theirs='if { \_pm_is_users_failure "$?" "$_" "${PIPESTATUS[@]}"; } >/dev/null 2>&1; then '
 _pm_as_failed='{ \_pm_return "$_pm_failure" "$_pm_failed_word" && \:; } >/dev/null 2>&1; '
-_pm_before_theirs+=$_pm_as_failed _pm_after_theirs=$'\nfi; '$_pm_as_failed
+_pm_before_theirs+="$_pm_as_failed{ "
+_pm_after_theirs=$'\n'$_pm_as_failed'} 9>&"$((${_pm_sums}9))"; fi; '$_pm_as_failed
 
 # An ERR trap that is set in the middle of a top-level command would replace ours until its end. So
 # `trap` is followed while one that may set such a trap runs, which changes nothing but whether the

@@ -31,6 +31,7 @@ export function hookScript(kind: ShellKind, { nonce, runDir, rc, login }: HookSe
     return `set -g _pm_nonce ${nonce}\nset -g _pm_dir ${quoteFish(runDir)}\n${path}${fish}`;
   }
   const path = quote(pathFirst.map((folder) => `${folder}:`).join(""));
-  return `_pm_nonce=${nonce} _pm_dir=${quote(runDir)} _pm_rc=${rc ?? ""} ` +
+  const place = `_pm_nonce=${nonce} _pm_dir=${quote(runDir)}`;
+  return (kind === "sh" ? `_pm_locate() { ${place}; }\n` : "") + `${place} _pm_rc=${rc ?? ""} ` +
     `_pm_login=${login ? 1 : ""} _pm_path_first=${path}\n${{ bash, zsh, sh }[kind]}`;
 }

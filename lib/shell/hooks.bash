@@ -15,6 +15,8 @@ _pm_tty=/dev/tty
 _pm_first='{ \_pm_end "$?" "$_" "${PIPESTATUS[@]}" && \:; } >/dev/null 2>&1'
 _pm_last='{ \_pm_prompt && \:; } >/dev/null 2>&1'
 unset PAIRMUX_STARTING
+# A listing of variables from another terminal would send our marks astray.
+readonly _pm_nonce _pm_dir _pm_osc _pm_tty
 
 _pm_mark() { builtin printf '%s%s\a' "$_pm_osc" "$1" >|"$_pm_tty"; }
 _pm_return() { return "$1"; }

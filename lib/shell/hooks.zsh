@@ -99,7 +99,7 @@ _pm_act_as_script() {
     [[ -o $_pm_name ]] || { builtin setopt "$_pm_name" && _pm_paused=("no_$_pm_name" "${_pm_paused[@]}") }
   done
   [[ -z $_pm_timeout ]] || TMOUT=$_pm_timeout _pm_timeout=
-  builtin typeset -g +x -m '_pm_*'
+  builtin typeset -gH +x -m '_pm_*'
 }
 
 _pm_keep_result() {
@@ -221,7 +221,8 @@ _pm_mark_prompts() {
     [[ -z ${(P)name} ]] || _pm_wrap $name aside shown
   done
   _pm_set_eol_mark
-  typeset -g +x -m '_pm_*'
+  # With no values in a listing, to load one from another terminal can't send our marks astray.
+  typeset -gH +x -m '_pm_*'
   typeset -gx HISTFILE=$_pm_dir/history SAVEHIST=0
   # An idle shell would exit. Commands get the value back.
   [[ ${TMOUT:-0} == 0 || ${(t)TMOUT} == *readonly* ]] || _pm_timeout=$TMOUT TMOUT=0

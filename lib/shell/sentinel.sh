@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2016,SC2154,SC1091
 # pairmux's sentinel for POSIX shells that have no hooks. The lines before these set _pm_nonce,
-# _pm_dir and, when the user's ENV file is still to be loaded, _pm_rc.
+# _pm_dir and, when the user's ENV file is still to be loaded, _pm_rc. _pm_locate sets the first two.
 
 _pm_osc=$(printf '\033]7771;%s;' "$_pm_nonce") _pm_bel=$(printf '\007')
 _pm='' _pm_serial='' _pm_open='' _pm_trace='' _pm_tty=/dev/tty
@@ -70,6 +70,9 @@ _pm_finish() {
 _pm_leave() {
   set -- "$?" "$-"
   set +ae
+  # The command may have loaded another terminal's listing of variables.
+  _pm_locate
+  _pm_osc="${_pm_osc%;*;};$_pm_nonce;"
   _pm_open='' _pm_trace='' _pm_text=''
   _pm_suspend_trace
   _pm_collect_jobs

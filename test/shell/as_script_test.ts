@@ -191,3 +191,26 @@ inShells(["fish"], "only leaving ends the shell", async (t) => {
   await t.gives("function leave; exit 3; end; echo exit", "exit");
   assertFields(await t.run("leave"), { status: "dead", exit_code: 3 });
 });
+
+const LISTINGS = { bash: "declare -p", zsh: "typeset -pm '_*'", dash: "set", busybox: "set" };
+
+inShells(
+  POSIX_SHELLS,
+  "to load a listing of variables runs no line again",
+  async (t, shell, box) => {
+    const save = (file) => `${LISTINGS[shell]} | grep -v '^PPID' >${file}`;
+    const load = (file) => `. ./${file} >/dev/null 2>&1`;
+    await t.gives(`${save("own")}\necho a\n${load("own")}\necho b`, "a\nb");
+    await t.gives(`${load("own")}\necho c`, "c");
+    await t.gives(`${load("own")}; echo d`, "d");
+    await box.open("other", "--shell", shell);
+    await box.json("run", "other", `${save("others")}\necho theirs`);
+    await t.gives(`${load("others")}\necho e`, "e");
+    await t.gives("echo f", "f");
+  },
+);
+
+inShells(["bash"], "an ERR trap sees the PIPESTATUS of what failed", async (t) => {
+  await t.gives("trap 'echo $? ${PIPESTATUS[*]}' ERR\n(exit 3) | true | false", "1 3 0 1", 1);
+  await t.gives("trap '# nothing' ERR\nfalse\necho on", "on");
+});
