@@ -43,7 +43,7 @@ _pm_load() {
 _pm_offer() {
   _pm_caption=$3 _pm_script=$4
   # zsh parses an alias whole, and on its stack. A file is run up to its syntax error, if it has one.
-  if { _pm_parses "$4" && _pm_is_short "$4" } 2>/dev/null; then
+  if { _pm_parses "$4" && _pm_suits_alias "$4" } 2>/dev/null; then
     _pm_wrap_command "$1" "$2" "$4"
   else
     _pm_wrap_command "$1" "$2" '\builtin . <(\builtin print -r -- "$_pm_script"); '\
@@ -51,12 +51,16 @@ _pm_offer() {
   fi
 }
 
-# `eval` parses all of its text before it runs any.
-_pm_parses() { builtin eval $'\\return 0; { case x in (x) '"$1"$'\n;; esac; }' }
+# `eval` parses all of its text before it runs any. With SHORT_LOOPS, a bare `if` would pass.
+_pm_parses() {
+  builtin setopt local_options no_short_loops
+  builtin eval $'\\return 0; { foreach x in x; :\n'"$1"$'\n\nend; }'
+}
 
-_pm_is_short() {
+# Our own text follows the command's, and a last `&&` would take that for its other half.
+_pm_suits_alias() {
   emulate -L zsh
-  (( ${#${(f)1}} < 10000 ))
+  (( ${#${(f)1}} < 10000 )) && [[ $1 != *('&&'|'||')* || ${${(Z:Cn:)1}[-1]} != ('&&'|'||') ]]
 }
 
 _pm_wrap_command() {
@@ -67,7 +71,7 @@ _pm_wrap_command() {
   (( $2 )) && [[ -z ${${(Z:Cn:)3}:#;} ]] && restore='\:'
   # zsh puts tracing back as it was when a function returns, so that can't be done in one.
   _pm_text="{ \\_pm_begin $1 || \\return 0; \\_pm_act_as_script; \\builtin set +xv"
-  _pm_text+=" \${_pm_trace:+-\$_pm_trace}; $restore; } >/dev/null 2>&1; $3"$'\n'
+  _pm_text+=" \${_pm_trace:+-\$_pm_trace}; $restore; } >/dev/null 2>&1; $3"$'\n\n'
   _pm_text+=$_pm_capture'; { \_pm_keep_result "$-"; \builtin set +exv;'
   _pm_text+=' \_pm_finish "$_pm_code" && \_pm_return "$_pm_code" && \:; }'
   _pm_text+=' >/dev/null 2>&1'

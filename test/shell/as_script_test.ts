@@ -214,3 +214,24 @@ inShells(["bash"], "an ERR trap sees the PIPESTATUS of what failed", async (t) =
   await t.gives("trap 'echo $? ${PIPESTATUS[*]}' ERR\n(exit 3) | true | false", "1 3 0 1", 1);
   await t.gives("trap '# nothing' ERR\nfalse\necho on", "on");
 });
+
+inShells(
+  POSIX_SHELLS,
+  "a command that is cut off ends as its script would",
+  async (t, shell, box) => {
+    const cutOff = [
+      "if true; echo a",
+      "while false",
+      "echo a \\",
+      "false && # b",
+      "false ;; (y) :",
+    ];
+    for (const text of [...cutOff, "for i in 1 2; echo $i", "f()", "echo a |"]) {
+      const args = [...shell === "busybox" ? ["sh"] : [], box.write("script", `${text}\n`)];
+      const { code, stdout } = new Deno.Command(shell, { args }).outputSync();
+      const { exit_code, output = "" } = await t.run(text);
+      assertEquals([text, exit_code], [text, code]);
+      assert(output.includes(new TextDecoder().decode(stdout).trim()), output);
+    }
+  },
+);
