@@ -158,12 +158,14 @@ _pm_prepare_next() {
     _pm_count=$(_pm_measure)
   case $_pm_count in
     # In a subshell, since after some syntax errors `eval` would run the lines that follow.
-    '') _pm_at=${#_pm_lines[@]} _pm_body='( \builtin eval "$_pm_text" ) && \:' ;;
+    '') _pm_at=${#_pm_lines[@]} _pm_body='( \builtin eval "$_pm_text" ) || { \_pm_return 2 && \:; } 2>/dev/null' ;;
     unclosed) _pm_at=${#_pm_lines[@]} _pm_body='\builtin eval "$_pm_text"' ;;
     *) _pm_at=$((_pm_at + _pm_count)) _pm_body='' ;;
   esac
   _pm_slice "$_pm_from" "$((_pm_at - _pm_from))"
   [[ $_pm_text != *ERR* ]] || _pm_follow_traps
+  [[ -z ${_pm_spared-} ]] || { builtin set -E && _pm_spared=''; }
+  [[ $_pm_text != *\)* ]] || _pm_spare_subshells
   _pm_spell_pipe "${_pm_pipe[@]}"
   _pm_next=''
   [[ $_pm_options != *v* ]] || _pm_next='\builtin printf %s "$_pm_text" >&2; '

@@ -10,7 +10,10 @@ _pm_guard+=" #${_pm_osc}unprint;$((${#_pm_guard} + 2))$_pm_bel"
 
 # Abandons the command as Ctrl-C would, which an interactive shell survives.
 _pm_abandon() {
-  [[ -o errexit && $BASH_SUBSHELL == 0 ]] || return 0
+  [[ -o errexit || $1 == 12[67] && $BASH_COMMAND == exec\ * ]] || return 0
+  [[ $BASH_SUBSHELL == 0 ]] || return 0
+  # A failed `exec` ends a script too.
+  [[ -o errexit ]] || { [[ -n $_pm_open ]] && ! builtin shopt -q execfail; } || return 0
   _pm_leave "$1"
   # bash 4.4 dies of the signal after this reset, so it is made only if there is a trap to clear.
   [[ -z $(builtin trap -p INT) ]] || builtin trap - INT
@@ -45,6 +48,7 @@ _pm_read_traps() {
   # In place: truncating a file costs far more, and needs a free block.
   builtin printf '\0' >&9
   builtin read -r -d '' <"$_pm_dir/trap" _pm_listing
+  _pm_shares_trap=''
   [[ $_pm_listing == "$_pm_ours_alone" ]] || _pm_take_traps
 }
 # The listing when the user has neither trap, once it has been seen.
@@ -60,6 +64,7 @@ _pm_take_traps() {
     builtin shift 4
   done
   [[ ${#_pm_words[@]} != 4 || $_pm_theirs != "$_pm_guard" ]] || _pm_ours_alone=$_pm_listing
+  [[ -z $_pm_theirs || $_pm_theirs == "$_pm_guard" ]] || _pm_shares_trap=1
   [[ $_pm_theirs != *_pm_abandon* ]] || return 0
   # Theirs stays on the first line, where $LINENO is that of the failure.
   builtin trap -- "${_pm_theirs:+$_pm_before_theirs$_pm_theirs$_pm_after_theirs}$_pm_guard" ERR
@@ -78,6 +83,16 @@ _pm_follow_traps() {
   function trap {
     { builtin trap "$@" 2>&217 && _pm_guard_again; } 217>&2 2>/dev/null
   }
+}
+
+# A subshell that inherits our trap doesn't become its last program, which `kill $!` would then miss.
+# So `set -E` is off for a top-level command that may start one as a job. That too changes nothing
+# but whether the shell outlives `set -e`, and only inside a function.
+_pm_spare_subshells() {
+  [[ -z $_pm_shares_trap && $_pm_text == *[!\&\<\>]\&[!\&\>]* ]] || return 0
+  case $_pm_text in
+    *\)\&[!\&]* | *\)\ \&[!\&]* | *\)\ [0-9\<\>]*) builtin set +E && _pm_spared=1 ;;
+  esac
 }
 
 _pm_guard_again() {

@@ -235,3 +235,27 @@ inShells(
     }
   },
 );
+
+inShells(
+  ["bash"],
+  "a subshell's job is the process that a script's is",
+  async (t, shell, box) => {
+    const look = "until [ -s pid ]; do sleep .01; done; [ $(cat pid) = $! ]; echo $?; rm pid";
+    const program = "sh -c 'echo $$ >pid'";
+    for (const job of [`(${program})&`, `(cd . && ${program}) >/dev/null 2>&1 &`]) {
+      const text = `${job} ${look}`;
+      const script = new Deno.Command(shell, { args: [box.write("script", text)], cwd: box.work });
+      await t.gives(text, new TextDecoder().decode(script.outputSync().stdout).trim());
+    }
+    await t.gives("(true) & wait\nf() { set -e; false; }\nf\necho on", "", 1);
+    await t.gives("(true) & wait", "");
+    await t.gives("f; echo on", "", 1);
+  },
+);
+
+inShells(["bash"], "a failed exec stops the command, unless execfail is on", async (t) => {
+  const stopped = await t.run("exec ./missing\necho on");
+  assertFields(stopped, { status: "done", exit_code: 127 });
+  assertMatch(stopped.output, /missing[^\n]*$/);
+  assertMatch((await t.run("shopt -s execfail\nexec ./missing\necho on")).output, /\non$/);
+}, { ignore: BASH_VERSION < 500 });
