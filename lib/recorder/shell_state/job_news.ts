@@ -135,6 +135,7 @@ export class JobNews {
           .some((rest) => this.#matchEnd(`[${number}]${rest}`, +pid!));
       if (!new RegExp(named).test(ahead) && !isEnded()) {
         if (past !== undefined) return OUTPUT;
+        if (claim === "doubtful") return { kind: "undecided", waitMs: HOLD_MS };
         const holdsNothingUp = claim === "gone" && ahead === "";
         return { kind: "undecided", waitMs: holdsNothingUp ? Infinity : EVIDENCE_MS };
       }

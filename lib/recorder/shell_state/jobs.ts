@@ -36,6 +36,7 @@ export class Jobs {
   #named = new Set<number>();
   /** No job that starts from now on has this pid, or one that was given out before it. */
   #floor = 0;
+  #seenInFront: number | undefined;
   #newest: { pid: number | undefined; at: number } | undefined;
 
   constructor(readonly probe: JobProbe) {}
@@ -54,8 +55,11 @@ export class Jobs {
     }
   }
 
-  /** Judges a pid that is claimed for a new job. It is `gone` if it was new, and is no more. */
-  checkNew(pid: number): "confirmed" | "refuted" | "gone" | "unknown" {
+  /**
+   * Judges a pid that is claimed for a new job. It is `gone` if it was new, and is no more, and
+   * `doubtful` if a second look may refute it.
+   */
+  checkNew(pid: number): "confirmed" | "refuted" | "doubtful" | "gone" | "unknown" {
     const newest = this.#newestPid(pid);
     const floor = this.#floor;
     const isNew = newest === undefined ? pid !== floor : isPidBetween(pid, [floor, newest]);
@@ -67,11 +71,14 @@ export class Jobs {
     // The shell starts nothing while it waits for a job in the foreground.
     const front = this.probe.foregroundJob() ?? Infinity;
     const waitsInFront = floor < front && front <= pid && this.probe.isAlive(front);
+    const isAlive = this.probe.isAlive(pid);
+    if (!isAlive && !waitsInFront) return newest === undefined ? "unknown" : "gone";
     // A shell that has exited has no children, and only its last mark can tell.
-    if (this.probe.isAlive(pid) || waitsInFront) {
-      return this.probe.shellHasExited ? "unknown" : "refuted";
-    }
-    return newest === undefined ? "unknown" : "gone";
+    if (this.probe.shellHasExited) return "unknown";
+    if (isAlive || front === this.#seenInFront) return "refuted";
+    // One look may have caught such a pipeline as it ended.
+    this.#seenInFront = front;
+    return "doubtful";
   }
 
   onStarted(number: number, pid: number): void {

@@ -155,13 +155,17 @@ inShells(
   },
 );
 
-Deno.test("a pid is refuted by a job in the foreground, but not by one that has ended", () => {
-  const claimBeside = (living) =>
-    new Jobs({
+Deno.test("a pid is refuted by a job that stays in the foreground, and not by one that ends", () => {
+  const twoLooks = (...livingAtEach) => {
+    let living;
+    const jobs = new Jobs({
       newestPid: () => 200,
       foregroundJob: () => 100,
       childAt: () => undefined,
       isAlive: (pid) => living.includes(pid),
-    }).checkNew(101);
-  assertEquals([claimBeside([100]), claimBeside([])], ["refuted", "gone"]);
+    });
+    return livingAtEach.map((pids) => (living = pids, jobs.checkNew(101)));
+  };
+  assertEquals(twoLooks([100], [100]), ["doubtful", "refuted"]);
+  assertEquals(twoLooks([100], []), ["doubtful", "gone"]);
 });
