@@ -17,6 +17,7 @@ import type { Store } from "./store.ts";
 import { Barrier } from "./barrier.ts";
 import type { JobProbe } from "./shell_state/jobs.ts";
 import type { Probe } from "./shell_state/shell.ts";
+import type { IoCounts } from "./shell_state/state.ts";
 import { encode } from "../system/text.ts";
 import { within } from "../system/time.ts";
 import { runOnPane } from "../tmux/pane.ts";
@@ -138,9 +139,12 @@ export class Pane implements Probe, JobProbe {
       (pid ?? this.shellPid) === this.shellPid;
   }
 
-  get shellWrites(): number | undefined {
-    const counts = hasProc() && readProcFile(`${this.shellPid}/io`) || "";
-    return Number(/^syscw: (\d+)/m.exec(counts)?.[1]) || undefined;
+  /** The main thread's alone, as fish's others read and write at any time. */
+  get shellIo(): IoCounts {
+    const pid = this.shellPid;
+    const counts = hasProc() && readProcFile(`${pid}/task/${pid}/io`) || "";
+    const [, reads, writes] = /^syscr: (\d+)\nsyscw: (\d+)/m.exec(counts)?.map(Number) ?? [];
+    return { reads, writes };
   }
 
   /** The shell is at work, is queued for the processor or is stopped. */

@@ -5,6 +5,7 @@ import {
   type Effect,
   type Event,
   type Facts,
+  type IoCounts,
   type Place,
   shaperModes,
   type ShellState,
@@ -119,8 +120,8 @@ class LazyFacts implements Facts {
   get jobInForeground(): boolean {
     return this.known.jobInForeground ??= this.source.probe.jobInForeground;
   }
-  get shellWrites(): number | undefined {
-    return this.source.probe.shellWrites;
+  get shellIo(): IoCounts {
+    return this.source.probe.shellIo;
   }
   get wasReplaced(): boolean {
     return this.source.probe.wasReplaced;

@@ -19,6 +19,12 @@ export type Place =
 /** A new first or later line's prompt, any other part of a prompt, or our caption. */
 type Drawing = "prompt" | "continuation" | "repaint" | "caption";
 
+/** How many calls of each kind the shell has made, where the kernel says. */
+export interface IoCounts {
+  reads?: number;
+  writes?: number;
+}
+
 export interface ShellState {
   dialect: DialectName;
   place: Place;
@@ -47,10 +53,10 @@ export interface ShellState {
   sharesTty: boolean;
   /** Text has come outside any command since the last prompt. Its job may be gone by now. */
   hasStrayText: boolean;
-  /** How often the shell had written when that was last seen to change, and when that was. */
-  shellWrote?: { count: number | undefined; at: number };
-  /** Something else has printed at this prompt since then. */
-  jobDrewLast: boolean;
+  /** The shell's counts when it was last seen to have written at this prompt, and when that was. */
+  shellDrew?: IoCounts & { at: number };
+  /** When something else last printed since then. */
+  jobDrewAt?: number;
   /** The tty or the line editor may be in any state when the next prompt comes. */
   spoilt: boolean;
   /** The count of queries when the command began. */
@@ -88,8 +94,7 @@ export interface Facts {
   /** So could some other process, such as an orphan. This one takes milliseconds. */
   othersHaveTty: boolean;
   jobInForeground: boolean;
-  /** How many writes the shell has made, where the kernel says. */
-  shellWrites: number | undefined;
+  shellIo: IoCounts;
   /** The shell that said hello has used `exec`. */
   wasReplaced: boolean;
   /** The shell itself is waiting for the tty, or it can't be told that it isn't. */
@@ -148,7 +153,6 @@ export function initialState(
     ownLinesTaken: 0,
     sharesTty: false,
     hasStrayText: false,
-    jobDrewLast: false,
     spoilt: false,
     queriesBefore: 0,
     news: [],

@@ -42,7 +42,7 @@ function apply(next: Transition, event: Event): void {
       return onTimer(next);
     case "look":
       if (state.place.name === "prompt") state.sharesTty ||= next.facts.hasJobs;
-      if (isContested(state)) state.shellWrote ??= { count: next.facts.shellWrites, at: 0 };
+      if (isContested(state)) state.shellDrew ??= { ...next.facts.shellIo, at: 0 };
       return;
     case "news":
       if (isIdle(state)) next.journal(event.lines);
@@ -76,17 +76,19 @@ function onLines(next: Transition, settled: string[]): void {
 
 /** What comes while the shell writes nothing is a job's, and settles before the editor can erase it. */
 function onBytes(next: Transition): void {
-  const { state, facts: { shellWrites: count, now } } = next;
-  const { shellWrote } = state;
-  if (shellWrote && shellWrote.count === count) {
-    state.jobDrewLast ||= now - shellWrote.at >= HOLD_MS;
+  const { state, facts: { shellIo, now } } = next;
+  const { shellDrew, jobDrewAt = Infinity } = state;
+  if (shellDrew && shellDrew.writes === shellIo.writes) {
+    if (now - shellDrew.at >= HOLD_MS) state.jobDrewAt = now;
     return;
   }
-  if (state.jobDrewLast && !isBlank(next.facts.pending)) {
+  const answersKey = shellDrew?.reads !== shellIo.reads;
+  // In a flood, a line is unfinished only because a read has cut it.
+  if (answersKey && now - jobDrewAt >= HOLD_MS && !isBlank(next.facts.pending)) {
     next.journal([...next.takeHeld(), ...next.takePending()]);
   }
-  state.shellWrote = { count, at: now };
-  state.jobDrewLast = false;
+  state.shellDrew = { ...shellIo, at: now };
+  state.jobDrewAt = undefined;
 }
 
 function onInput(next: Transition, input: Input): void {

@@ -186,8 +186,8 @@ export class Transition {
     state.prompts++;
     state.ownEcho = state.offer && state.ownEcho && "due";
     state.spoilt = state.hooksRunning = false;
-    state.sharesTty = state.hasStrayText = state.jobDrewLast = false;
-    state.shellWrote = undefined;
+    state.sharesTty = state.hasStrayText = false;
+    state.shellDrew = state.jobDrewAt = undefined;
     this.effects.push({ type: "look" });
   }
 }

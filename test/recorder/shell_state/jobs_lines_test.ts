@@ -60,11 +60,13 @@ for (const [way, enter] of Object.entries(WAYS)) {
 
 inShells(HOOKED_SHELLS, "a person's editing erases none of a job's unfinished line", async (t) => {
   const print = await startJob(t);
+  // A job's text is told from the editor's when there is a moment between them.
+  const untilStill = () => t.terminal.wait({ idle: 2 * HOLD_MS + "ms" });
   const show = async (text) => {
-    // The job's text is told from the editor's once the editor has been still for a moment.
-    await t.terminal.wait({ idle: 2 * HOLD_MS + "ms" });
+    await untilStill();
     await print(text);
     await eventually(async () => (await t.terminal.peek()).output.endsWith(text));
+    await untilStill();
   };
   const press = async (keys, shown) => {
     await t.box.tmux("send-keys", "-t", "=t:", ...keys);

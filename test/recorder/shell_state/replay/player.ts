@@ -18,6 +18,7 @@ export class Player {
     jobInForeground: false,
     wasReplaced: false,
     shellReads: true,
+    shellIo: {},
   };
   #now = 0;
   #lastOutput = 0;
