@@ -14,6 +14,8 @@ import { HOLD_MS, MARK_PATIENCE_MS, Transition } from "./transition.ts";
 
 /** Past this many lines, those that are held can't all be typing. */
 const MOST_HELD = 1000;
+/** Our own line's echo may come a key at a time amid a flood, and is known only when it is whole. */
+const MOST_HELD_FOR_OWN_LINE = 50_000;
 /** How long a shell that has read a line may take to mark it, before the line is journalled. */
 const SLOWEST_MARK_MS = 1500;
 
@@ -68,7 +70,8 @@ function onLines(next: Transition, settled: string[]): void {
     const rest = text < 0 ? [] : lines.splice(text);
     return next.journal([...next.withoutShellsBlanks(lines), ...rest]);
   }
-  if (state.held.length > MOST_HELD) next.journal(next.takeHeld());
+  const most = state.ownEcho === "due" ? MOST_HELD_FOR_OWN_LINE : MOST_HELD;
+  if (state.held.length > most) next.journal(next.takeHeld());
   if (state.held.length === 0) state.heldSince = next.facts.now;
   state.held = state.held.concat(lines);
   if (!lines.every(isBlank)) state.wakeAt ??= next.facts.now + HOLD_MS;

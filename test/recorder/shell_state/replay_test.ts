@@ -1,6 +1,7 @@
 /** The state machine on recorded bytes, with no tmux, no shell and no real time. */
 import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
+import { DIALECTS as RECORDS } from "../../../lib/shell/dialects.ts";
 import { markText } from "../../../lib/shell/marks.ts";
 import { Player } from "./replay/player.ts";
 import { RECORDINGS, STEPS } from "./replay/session.ts";
@@ -114,4 +115,15 @@ Deno.test("a job's line is not taken for an echo that the job has broken up", ()
   player.take({ type: "input", input: { kind: "keys", text: "true", submits: true } });
   player.print(new TextEncoder().encode(`1\r\ntr2\r\nue\r\n${markText("N", "prompt;0")}`));
   assertEquals(player.journal, ["1", "$ true", "tr2", "ue", "= 0"]);
+});
+
+Deno.test("our line leaves no trace when it is echoed a key at a time amid a flood", () => {
+  const player = new Player("old-bash");
+  player.kernel.hasJobs = true;
+  player.take({ type: "input", input: { kind: "offer", serial: 1, nested: false } });
+  const print = (text) => player.print(new TextEncoder().encode(text));
+  const { line } = RECORDS["old-bash"];
+  for (const key of line) print(key + "tick\r\n".repeat(100));
+  print(`\r\n${markText("N", "start;1")}`);
+  assertEquals(player.journal, [...Array(100 * line.length).fill("tick"), "$ run"]);
 });
