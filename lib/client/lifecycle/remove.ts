@@ -47,12 +47,13 @@ export function removeRunDir(home: Home, { id = "" }: { id?: string }): void {
 
 /** Deletes the run dirs that a killed `new` left. */
 export function removeAbandoned(home: Home): void {
-  const owned = new Set(storedStates(home).map(({ id }) => id));
-  for (const id of listFolder(home.runDir).filter((id) => !owned.has(id))) {
-    const launch = attempt(() => Deno.statSync(`${home.runDir}/${id}/launch`));
-    if (launch && Date.now() - launch.mtime!.getTime() > ABANDONED_AFTER_MS) {
-      remove(`${home.runDir}/${id}`);
-    }
+  for (const id of listFolder(home.runDir)) {
+    const stat = (name: string): Deno.FileInfo | undefined =>
+      attempt(() => Deno.statSync(`${home.runDir}/${id}/${name}`));
+    // A recorder makes `command`, and its terminal may be alive even if its state can't be read.
+    const launch = !stat("command") && stat("launch");
+    if (!launch || Date.now() - launch.mtime!.getTime() <= ABANDONED_AFTER_MS) continue;
+    if (!storedStates(home).some((state) => state.id === id)) remove(`${home.runDir}/${id}`);
   }
 }
 

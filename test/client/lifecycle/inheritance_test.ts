@@ -147,3 +147,18 @@ test("what carries the environment to a terminal reaches neither its shell nor i
   const recorders = Deno.readTextFileSync(`/proc/${box.stateOf().processes.recorder.pid}/environ`);
   assert(recorders.includes("PAIRMUX_RECORDER=") && !recorders.includes(`_${id}_`));
 });
+
+test("prune leaves the run dir of a live terminal whose state it can't read", async (box) => {
+  await box.open();
+  const { runDir, processes, origin } = box.stateOf();
+  const file = `${box.state}/default/terminals/${origin.key}/state.json`;
+  const earlier = new Date(Date.now() - 120_000);
+  Deno.utimeSync(`${runDir}/launch`, earlier, earlier);
+  await whileStopped(processes.recorder, async () => {
+    const saved = Deno.readFileSync(file);
+    Deno.writeTextFileSync(file, '{"format":99}\n');
+    await box.json("prune").finally(() => Deno.writeFileSync(file, saved));
+  });
+  assert(exists(`${runDir}/launch`));
+  assertFields(await box.run("echo ok"), { output: "ok" });
+});
