@@ -29,11 +29,13 @@ export function explainRefusal(
   if (error.code !== "E_BUSY" || state.running.length === 0) {
     return error.with({ hint: callOn(name, "peek") });
   }
-  if (command !== undefined && state.prompt && state.atNestedPrompt) {
+  // A shell doesn't end by itself, so it is no use to wait for one.
+  const { isShell } = state.running.at(-1)!;
+  if (command !== undefined && isShell && (state.prompt?.kind ?? "line") === "line") {
     return inNestedShell(link, { command });
   }
   return error.with({
-    hint: state.prompt ? callOn(name, "peek") : callOn(name, "wait", { done: true }),
+    hint: state.prompt || isShell ? callOn(name, "peek") : callOn(name, "wait", { done: true }),
   });
 }
 

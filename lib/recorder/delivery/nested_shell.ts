@@ -12,6 +12,7 @@ import type { Pane } from "../pane.ts";
 import { isRelay } from "../questions/classify.ts";
 import type { QuestionWatch } from "../questions/question_watch.ts";
 import { wording } from "../questions/wording.ts";
+import { askTmux } from "../screens.ts";
 import type { Shell } from "../shell_state/shell.ts";
 import type { Store } from "../store.ts";
 import { AFTER_INPUT_MS, type RunRequest } from "./dispatcher.ts";
@@ -34,6 +35,10 @@ export interface NestedShellParts {
 /** Types commands into a shell that the running command started, perhaps on another machine. */
 export class NestedShell {
   #prompt: Prompt | undefined;
+  /** Whose shell was last given a command, and when. `writes` counts all that was typed by then. */
+  #lastGiven: { command: number; at: number; writes: number } | undefined;
+  /** The last outermost command in which a job's output has hidden a prompt. */
+  #jobPrintsIn: number | undefined;
 
   constructor(readonly store: Store, readonly parts: NestedShellParts) {}
 
@@ -53,10 +58,12 @@ export class NestedShell {
     const { state, resume, spec } = store;
     if (state.phase === "running") await this.#untilPrompt(request, signal);
     if (state.phase === "running" && !this.isAtPrompt) await questions.refresh();
+    const isFree = this.isAtPrompt || await this.#isBehindJobsOutput();
     addressees.requireWaiting();
-    if (!this.isAtPrompt) throw this.#refusal();
+    if (!isFree) throw this.#refusal();
     if (Date.now() >= request.startBy) throw notDelivered("E_BUSY", "its deadline had passed");
-    addressees.add(state.running.at(-1)!.id);
+    const [host, at] = [state.running.at(-1)!.id, Date.now()];
+    addressees.add(host);
     // Noted now: should it end, our own shell reads the lines, and each is a later command.
     const outermost = state.running[0]!.id;
     const { token, command, held } = request;
@@ -64,14 +71,22 @@ export class NestedShell {
     const { serial } = offered;
     store.noteDelivery(token, null);
     store.save();
-    shell.take({ type: "input", input: { kind: "offer", serial, nested: true } });
+    const text = nestedLines(command, {
+      nonce: spec.nonce,
+      serial,
+      outerLevels: shell.state.levels,
+    });
+    if (!this.isAtPrompt) this.#jobPrintsIn = outermost;
+    const besideJob = this.#jobPrintsIn === outermost ? text : undefined;
+    shell.take({ type: "input", input: { kind: "offer", serial, nested: true, besideJob } });
     questions.onInput();
-    await pane.type(
-      nestedLines(command, { nonce: spec.nonce, serial, outerLevels: shell.state.levels }),
-    );
+    await pane.type(text);
     const isSettled = (): boolean => resume.typed !== offered || state.phase !== "running";
     await store.changes.until(isSettled, request.startBy - Date.now());
-    if (resume.typed !== offered) return;
+    if (resume.typed !== offered) {
+      this.#lastGiven = { command: host, at, writes: pane.writes };
+      return;
+    }
     shell.take({ type: "input", input: { kind: "withdrawal" } });
     if (state.phase !== "idle") throw mayHaveStarted("the nested shell has not answered");
     throw new PairmuxError("E_ENDED", "before it had answered, the nested shell ended")
@@ -82,11 +97,36 @@ export class NestedShell {
   async #untilPrompt({ startBy }: RunRequest, signal: AbortSignal): Promise<void> {
     const { state, changes } = this.store;
     const { lastActivity, running } = state;
-    const patience = running.length > 1
+    const patience = running.length > 1 || this.#hasOnlyRunOurs
       ? lastActivity + AFTER_OUTPUT_MS
       : Math.max(lastActivity + AFTER_INPUT_MS, running[0]!.startedAt + LOGIN_MS);
     const isSettled = (): boolean => state.phase !== "running" || !!this.parts.questions.current;
     await changes.until(isSettled, Math.min(startBy, patience) - Date.now(), signal);
+  }
+
+  /** A mark has ended the last command that we gave the shell in front, and we have typed no more. */
+  get #hasOnlyRunOurs(): boolean {
+    const { command, writes } = this.#lastGiven ?? {};
+    return writes === this.parts.pane.writes && command === this.store.state.running.at(-1)?.id;
+  }
+
+  /** A job's output hides the prompt, but a shell at which nobody has typed is still there. */
+  async #isBehindJobsOutput(): Promise<boolean> {
+    if (!this.#hasOnlyRunOurs || await this.#personIsStillSince() > this.#lastGiven!.at) {
+      return false;
+    }
+    // The shell may have been ended from elsewhere, and what started it gone on.
+    const { interest, program, pid } = this.parts.pane.foreground();
+    const isThere = program === undefined || isRelay(program)
+      ? !this.parts.questions.current
+      : this.#isNestedShell(pid!);
+    return isThere && interest !== "none" && this.#hasOnlyRunOurs;
+  }
+
+  /** tmux has the second in which a person last attached or pressed a key. */
+  #personIsStillSince(): Promise<number> {
+    return askTmux(this.store, ["display", "-p", "#{?session_last_attached,#{session_activity},0}"])
+      .then((second) => (Number(second) + 1) * 1000, () => Infinity);
   }
 
   #refusal(): PairmuxError {
@@ -108,14 +148,14 @@ export class NestedShell {
   }
 
   #isShellPrompt({ kind, text }: Prompt, { program, pid }: Foreground): boolean {
-    const { store, parts: { pane, shaper } } = this;
-    if (kind !== "line" || !shaper.midLine) return false;
+    if (kind !== "line" || !this.parts.shaper.midLine) return false;
     if (program === undefined || isRelay(program)) return wording.isShellPrompt(text);
-    // Our own shell asks only for `read`. Another's line may be a `read` too, if it is a question.
-    const shell = pid === pane.shellPid && !store.state.program
-      ? undefined
-      : interactiveShellKind(argumentsOf(pid!));
-    return shell !== undefined && shell !== "fish" &&
-      (wording.isShellPrompt(text) || !/[:?]\s*$/.test(text));
+    // A shell's line may be a `read`, if it is a question.
+    return this.#isNestedShell(pid!) && (wording.isShellPrompt(text) || !/[:?]\s*$/.test(text));
+  }
+
+  #isNestedShell(pid: number): boolean {
+    if (pid === this.parts.pane.shellPid && !this.store.state.program) return false;
+    return (interactiveShellKind(argumentsOf(pid)) ?? "fish") !== "fish";
   }
 }

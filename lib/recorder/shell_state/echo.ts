@@ -126,6 +126,11 @@ function splitAtWrapped(lines: readonly string[], text: string | undefined): Spl
   return undefined;
 }
 
+/** Whether a line has a stretch of the text that is too long to be chance. */
+export function sharesText(line: string, text: string): boolean {
+  return [...line.matchAll(/(?=(\S.{9}))/g)].some(([, stretch]) => text.includes(stretch!));
+}
+
 export function squeeze(text: string): string {
   return text.replace(/\s+/g, "");
 }

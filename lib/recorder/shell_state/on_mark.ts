@@ -52,8 +52,9 @@ export function onMark(next: Transition, mark: Mark): void {
     case "far-start":
       if (state.offer?.serial !== mark.serial || state.place.name !== "running") return;
       state.levels = [...state.levels, mark.level];
+      next.journalUnlessTyped(next.takePending());
       state.offer = undefined;
-      next.effects.push({ type: "clear" }, { type: "begin-offer" });
+      next.effects.push({ type: "begin-offer" });
       return next.enterCommand();
     case "far-end": {
       const index = state.levels.indexOf(mark.level);

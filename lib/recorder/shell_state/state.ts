@@ -25,6 +25,13 @@ export interface IoCounts {
   writes?: number;
 }
 
+export interface Offer {
+  serial: number;
+  nested: boolean;
+  /** What is typed into a nested shell, if a job is known to print there. */
+  besideJob?: string;
+}
+
 export interface ShellState {
   dialect: DialectName;
   place: Place;
@@ -36,7 +43,7 @@ export interface ShellState {
   prompts: number;
   lastCode: number;
   /** The command that `run` has offered, until it starts or is withdrawn. */
-  offer?: { serial: number; nested: boolean };
+  offer?: Offer;
   /** For each nested command that is running, outermost first, which far shell runs it. */
   levels: readonly string[];
 
@@ -72,7 +79,7 @@ export interface ShellState {
   unfinishedPrompt?: Drawing;
   /** The next newline ends a row of the prompt. */
   promptBreak: boolean;
-  /** We are typing into a shell that has no hooks, so all that it prints is echo. */
+  /** We are typing into a shell that has no hooks, so no mark will tell of the echo. */
   typingBlind: boolean;
 }
 
@@ -103,7 +110,7 @@ export interface Facts {
 
 export type Input =
   /** Our fixed line, or for a nested shell the command's own lines. */
-  | { kind: "offer"; serial: number; nested: boolean }
+  | { kind: "offer" } & Offer
   /** The offer is off. */
   | { kind: "withdrawal" }
   /** What `send` types at the prompt. */
@@ -176,7 +183,8 @@ export function isContested({ place, sharesTty, dialect }: ShellState): boolean 
 
 /** Where settled lines go. A command's go straight to the journal, which keeps a flood cheap. */
 export function routeOf(state: ShellState): "journal" | "step" | "nowhere" {
-  return state.typingBlind ? "nowhere" : isIdle(state) ? "step" : "journal";
+  if (state.typingBlind) return state.offer?.besideJob ? "step" : "nowhere";
+  return isIdle(state) ? "step" : "journal";
 }
 
 export interface ShaperModes {

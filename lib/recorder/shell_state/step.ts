@@ -62,6 +62,7 @@ function apply(next: Transition, event: Event): void {
 function onLines(next: Transition, settled: string[]): void {
   const { state } = next;
   const lines = next.withoutTrimmings(settled);
+  if (state.typingBlind) return next.journalUnlessTyped(lines);
   if (state.promptBreak && isBlank(lines[0] ?? "")) lines.shift();
   state.promptBreak = false;
   if (state.place.name === "between") {
@@ -99,7 +100,7 @@ function onInput(next: Transition, input: Input): void {
   const { place } = state;
   switch (input.kind) {
     case "offer":
-      state.offer = { serial: input.serial, nested: input.nested };
+      state.offer = { serial: input.serial, nested: input.nested, besideJob: input.besideJob };
       if (input.nested) return typeBlind(next);
       // Half-typed text is about to be erased by our keys.
       if (!isBlank(next.facts.pending) && !(state.sharesTty = next.isShared())) next.takePending();
@@ -139,7 +140,7 @@ function onInput(next: Transition, input: Input): void {
 }
 
 function typeBlind(next: Transition): void {
-  next.takePending();
+  next.journalUnlessTyped(next.takePending());
   next.state.typingBlind = true;
 }
 

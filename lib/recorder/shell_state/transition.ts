@@ -2,6 +2,7 @@ import { type Dialect, DIALECTS } from "../../shell/dialects.ts";
 import {
   isBlank,
   linesAfter,
+  sharesText,
   type Split,
   splitAtFirstLine,
   splitAtLastLine,
@@ -103,6 +104,12 @@ export class Transition {
       ? [...split.before, ...linesAfter(split)]
       : withoutLine(lines, lines.findLastIndex(isBlank));
     this.journal(this.withoutShellsBlanks(kept));
+  }
+
+  /** A nested shell's echo may come in any pieces, so only what is unlike all of it can be a job's. */
+  journalUnlessTyped(lines: readonly string[]): void {
+    const typed = this.state.offer?.besideJob;
+    if (typed) this.journal(lines.filter((line) => !isBlank(line) && !sharesText(line, typed)));
   }
 
   /** A mark has ended the line that was entered. Journals all else, and returns that line. */
