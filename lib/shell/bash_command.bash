@@ -136,6 +136,7 @@ _pm_leave() {
 # Puts the next top-level command in $_pm_next, or ends the command if there is none.
 _pm_step() {
   _pm_read_traps
+  [[ $_pm_code != 12[67] ]] || ! _pm_exec_has_failed || _pm_at=${#_pm_lines[@]}
   if [[ -n $_pm_caption ]]; then
     # News of jobs that is due now is no part of this command's output.
     _pm_report_ended_jobs

@@ -34,6 +34,11 @@ _pm_abandon_in_3() {
   _pm_abandon "$_pm_failed"
 }
 
+# Before bash 5 a failed `exec` fires no trap, and clears them all.
+_pm_exec_has_failed() {
+  [[ -z $_pm_listing ]] && ((_pm_version < 500)) && ! builtin shopt -q execfail
+}
+
 # The user's trap is for their commands' failures, and not for those of our lines around them.
 _pm_is_users_failure() {
   _pm_failure=$1 _pm_failed_word=$2
@@ -44,7 +49,6 @@ _pm_is_users_failure() {
 
 # Takes up the listing of traps that has just been written to descriptor 9.
 _pm_read_traps() {
-  local _pm_listing
   # In place: truncating a file costs far more, and needs a free block.
   builtin printf '\0' >&9
   builtin read -r -d '' <"$_pm_dir/trap" _pm_listing

@@ -104,6 +104,19 @@ _pm_act_as_script() {
   done
   [[ -z $_pm_timeout ]] || TMOUT=$_pm_timeout _pm_timeout=
   builtin typeset -gH +x -m '_pm_*'
+  [[ $_pm_script != *\&* ]] || _pm_spare_subshells
+}
+
+# A subshell that inherits our traps doesn't become its last program, which `kill $!` would then miss.
+# They only let the shell outlive `set -e`, so a command that may start one as a job goes without
+# them, unless it may also turn that on.
+_pm_spare_subshells() {
+  emulate -L zsh
+  builtin unsetopt local_traps
+  local words=" ${(j: :)${(Z:Cn:)_pm_script}} "
+  [[ $words == *' '[\)\}]' '(|[0-9\<\>\&]*' ')\&(|[\|!])' '* && $words != *' 'set(|opt)' '* ]] || return 0
+  [[ $functions[TRAPZERR] != *_pm_* ]] || builtin unfunction TRAPZERR
+  [[ $functions[TRAPINT] != *_pm_* ]] || builtin unfunction TRAPINT
 }
 
 _pm_keep_result() {
@@ -200,7 +213,7 @@ _pm_prepare_prompt() {
     { local code=$?; builtin setopt no_local_options; _pm_abandon "$code" } >/dev/null 2>&1
   }
   [[ $_pm_traps == *(' 'INT$'\n'|TRAPINT)* ]] || TRAPINT() {
-    { builtin setopt no_local_options no_err_exit; return 130 } 2>/dev/null
+    { builtin setopt no_local_options no_err_exit; : _pm_ours; return 130 } 2>/dev/null
   }
 }
 

@@ -237,7 +237,7 @@ inShells(
 );
 
 inShells(
-  ["bash"],
+  ["bash", "zsh"],
   "a subshell's job is the process that a script's is",
   async (t, shell, box) => {
     const look = "until [ -s pid ]; do sleep .01; done; [ $(cat pid) = $! ]; echo $?; rm pid";
@@ -250,12 +250,17 @@ inShells(
     await t.gives("(true) & wait\nf() { set -e; false; }\nf\necho on", "", 1);
     await t.gives("(true) & wait", "");
     await t.gives("f; echo on", "", 1);
+    await t.run("(true) & wait; sh -c 'echo up; exec sleep 99'; echo on", { pattern: "up" });
+    assertFields(await t.terminal.send({ key: "C-c", done: true }), { exit_code: 130 });
+    await t.gives("echo alive", "alive");
   },
 );
 
 inShells(["bash"], "a failed exec stops the command, unless execfail is on", async (t) => {
   const stopped = await t.run("exec ./missing\necho on");
-  assertFields(stopped, { status: "done", exit_code: 127 });
+  assertFields(stopped, { status: "done", exit_code: IS_BASH_3 ? 126 : 127 });
   assertMatch(stopped.output, /missing[^\n]*$/);
+  assertMatch((await t.run("trap - ERR; missing\necho on")).output, /\non$/);
+  await t.gives("set -e; false\necho on", "", 1);
   assertMatch((await t.run("shopt -s execfail\nexec ./missing\necho on")).output, /\non$/);
-}, { ignore: BASH_VERSION < 500 });
+});
