@@ -13,6 +13,7 @@ import { Repeats } from "./output/repeats.ts";
 import { Transcript } from "./output/transcript.ts";
 import { TypedSecret } from "./output/typed_secret.ts";
 import { imageOf, type Pane } from "./pane.ts";
+import { isBlank } from "./shell_state/echo.ts";
 import { JobNews, PLAIN_NEWS_OF_END } from "./shell_state/job_news.ts";
 import { Jobs } from "./shell_state/jobs.ts";
 import { Shell, type ShellOptions } from "./shell_state/shell.ts";
@@ -94,7 +95,8 @@ export class Follower {
   get pending(): string {
     const { state } = this.shell;
     const text = this.shaper.pending;
-    if (text === "" || state.typingBlind) return "";
+    // zsh and fish fill a row with spaces before each prompt.
+    if (text === "" || state.typingBlind || isIdle(state) && isBlank(text)) return "";
     // At the prompt it is someone's typing, unless a job could have printed it.
     if (isIdle(state) && (state.offer || !state.sharesTty && !this.options.pane.hasJobs)) return "";
     const masked = this.#masker.pending(

@@ -131,7 +131,8 @@ _pm_mark_prompts() {
   [[ -z ${_pm_notifies-} ]] || builtin set +b
   _pm_notifies=''
   # ble.sh would print these as lines of their own, before its prompt.
-  [[ -z ${BLE_VERSION-} ]] || bleopt_exec_errexit_mark='' bleopt_exec_elapsed_mark=''
+  [[ -z ${BLE_VERSION-} ]] ||
+    bleopt_exec_errexit_mark='' bleopt_exec_elapsed_mark='' bleopt_prompt_eol_mark=''
   [[ ! -o allexport ]] || _pm_unexport
 }
 

@@ -168,7 +168,9 @@ function onTimer(next: Transition): void {
   if (by !== "us" && isSilent && facts.shellReads) {
     // Its prompt has lost our marks, or it wants more of a command and has no prompt for that.
     const line = by !== "person" ? "clean" : dialect.editsInPlace ? "continuing" : "dirty";
-    if (line !== "continuing") next.journal(next.takeHeld());
+    const held = line === "continuing" ? [] : next.takeHeld();
+    // The rows of a cancelled line are typing, unless a job could have printed some.
+    if (by !== "interrupt" || next.isShared()) next.journal(held);
     if (line === "clean") next.takePending();
     state.drawing = undefined;
     return next.arriveAtPrompt(line);

@@ -127,3 +127,17 @@ Deno.test("our line leaves no trace when it is echoed a key at a time amid a flo
   print(`\r\n${markText("N", "start;1")}`);
   assertEquals(player.journal, [...Array(100 * line.length).fill("tick"), "$ run"]);
 });
+
+Deno.test("a cancelled line stays out when the next prompt has lost our marks", () => {
+  for (const [hasJobs, journal] of [[false, []], [true, ["❯ half"]]]) {
+    const player = new Player("zsh");
+    player.kernel.hasJobs = hasJobs;
+    player.take({ type: "input", input: { kind: "interrupt" } });
+    player.print(new TextEncoder().encode("❯ half\r\n❯ "));
+    player.pass(LONG_MS);
+    assertEquals([player.state.place, player.journal], [
+      { name: "prompt", line: "clean" },
+      journal,
+    ]);
+  }
+});
