@@ -8,6 +8,9 @@ import { DIALECTS } from "../../../lib/shell/dialects.ts";
 import { assertFields } from "../../support/sandbox.ts";
 import { inShells, POSIX_SHELLS, SHELLS } from "../../support/shells.ts";
 
+/** Unlike `wait`, this leaves the shell to tell of the end by itself. */
+const UNTIL_JOB_ENDS = "while kill -0 $! 2>/dev/null; do sleep .01; done";
+
 inShells(SHELLS, "output that looks like news of a job is kept", async (t) => {
   await t.gives("python3 -c 'print([5 & 3], 100)'", "[1] 100");
   await t.gives('echo "a=1&b=2 build"', "a=1&b=2 build");
@@ -22,7 +25,7 @@ inShells(POSIX_SHELLS, "so is a true copy of it, beside the job itself", async (
   assertEquals(output.split("\n").length, 2, output);
   for (const line of ["[3]+  Done                    sleep 0.01", "[3]  + done       sleep 0.01"]) {
     await t.gives(
-      `sleep 0.01 & sleep 0.1; echo '${line}'; wait $!; echo '${line}'`,
+      `sleep 0.01 & ${UNTIL_JOB_ENDS}; echo '${line}'; wait $!; echo '${line}'`,
       `${line}\n${line}`,
     );
   }
@@ -40,10 +43,10 @@ inShells(
   "a notice's form is kept once no news is owed, or if its text differs",
   async (t) => {
     const notice = "[1]+  Done                    sleep 0.05";
-    await t.gives("sleep 0.05 & disown; sleep 0.2", "");
+    await t.gives(`sleep 0.05 & disown; ${UNTIL_JOB_ENDS}`, "");
     await t.gives(`printf '%s\\r\\n' '${notice}'`, notice);
     const longer = `${notice} and more`;
-    await t.gives(`sleep 0.05 &\ndisown; sleep 0.2; printf '%s\\r\\n' '${longer}'`, longer);
+    await t.gives(`sleep 0.05 &\ndisown; ${UNTIL_JOB_ENDS}; printf '%s\\r\\n' '${longer}'`, longer);
   },
 );
 
@@ -53,7 +56,7 @@ inShells(["bash"], "news of a pipeline, a group or a job elsewhere is left out",
     "{ for i in 1; do\nsleep 0.1; done; } | cat",
     "sleep 0.1",
   ];
-  for (const job of jobs) await t.gives(`${job} &\ncd /; sleep 0.3; cd - >/dev/null`, "");
+  for (const job of jobs) await t.gives(`${job} &\ncd /; ${UNTIL_JOB_ENDS}; cd - >/dev/null`, "");
 });
 
 Deno.test("news of an end that overtakes the news of that job's start is left out", () => {
