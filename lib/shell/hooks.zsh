@@ -57,10 +57,14 @@ _pm_parses() {
   builtin eval $'\\return 0; { foreach x in x; :\n'"$1"$'\n\nend; }'
 }
 
-# Our own text follows the command's, and a last `&&` would take that for its other half.
+# Our own text follows the command's, and a last `&&` would take that for its other half. An alias
+# that the command defines can reach its later lines only if they are parsed later.
 _pm_suits_alias() {
   emulate -L zsh
-  (( ${#${(f)1}} < 10000 )) && [[ $1 != *('&&'|'||')* || ${${(Z:Cn:)1}[-1]} != ('&&'|'||') ]]
+  (( ${#${(f)1}} < 10000 )) || return 1
+  [[ $1 == *('&&'|'||'|alias)* ]] || return 0
+  local -a words=(${(Z:Cn:)1})
+  [[ $words[-1] != ('&&'|'||') && ($1 != *$'\n'?* || $words[(Ie)alias] == 0) ]]
 }
 
 _pm_wrap_command() {

@@ -264,3 +264,11 @@ inShells(["bash"], "a failed exec stops the command, unless execfail is on", asy
   await t.gives("set -e; false\necho on", "", 1);
   assertMatch((await t.run("shopt -s execfail\nexec ./missing\necho on")).output, /\non$/);
 });
+
+inShells(["bash", "zsh"], "an alias reaches the later lines of its command", async (t) => {
+  await t.gives("alias hi='echo hello'\nhi there; typeset kept=1; (exit 3)", "hello there", 3);
+  await t.gives("alias a=true\nset -e; false; echo on", "", 1);
+  const stopped = await t.run('alias b=true\n: "${MISSING:?}"\necho on');
+  assertEquals([stopped.exit_code, stopped.output.endsWith("on")], [1, false]);
+  await t.gives("hi $kept", "hello 1");
+});
