@@ -22,17 +22,22 @@ export function jsonText(given: Uint8Array): Uint8Array {
 function escapeInto(out: Uint8Array, bytes: Uint8Array): number {
   const from = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const to = new DataView(out.buffer);
+  const { length } = bytes;
   let written = 0;
-  for (let at = 0; at < bytes.length;) {
-    if (at + 4 <= bytes.length) {
-      const word = from.getInt32(at, true);
-      to.setInt32(written, word, true);
-      const special = specialBytes(word);
-      const plain = special === 0 ? 4 : 31 - Math.clz32(special & -special) >> 3;
+  for (let at = 0; at < length;) {
+    // Each word is copied before it is judged, and an escape then overwrites what was not plain.
+    for (; at + 8 <= length; at += 8, written += 8) {
+      const first = from.getInt32(at, true), second = from.getInt32(at + 4, true);
+      to.setInt32(written, first, true);
+      to.setInt32(written + 4, second, true);
+      const early = specialBytes(first), late = specialBytes(second);
+      if ((early | late) === 0) continue;
+      const plain = early === 0 ? 4 + firstByteOf(late) : firstByteOf(early);
       at += plain;
       written += plain;
-      if (special === 0) continue;
+      break;
     }
+    if (at === length) break;
     const byte = bytes[at++]!;
     if (byte > BACKSLASH) out[written++] = byte;
     else {
@@ -41,6 +46,10 @@ function escapeInto(out: Uint8Array, bytes: Uint8Array): number {
     }
   }
   return written;
+}
+
+function firstByteOf(bits: number): number {
+  return 31 - Math.clz32(bits & -bits) >> 3;
 }
 
 /** Its lowest set bit is in the first byte that is a control, a quote or a backslash. */
