@@ -1,8 +1,12 @@
 import { type Draft, present, type SpellCall } from "../../client/reply/reply.ts";
 import { wholeLines } from "../../client/read/long_lines.ts";
-import { decode, NEWLINE } from "../../system/text.ts";
+import { KIB } from "../../system/limits.ts";
+import { characterBoundary, decode, NEWLINE } from "../../system/text.ts";
 import { jsonText } from "./json_text.ts";
 import { print } from "./stdio.ts";
+
+/** With its escapes this fits a pipe, so the reader takes one piece while the next is being made. */
+const PIECE_BYTES = 56 * KIB;
 
 /** Prints a reply as one line. A body goes out as it is read, inside the `output` string. */
 export async function printJson(draft: Draft, spellCall: SpellCall): Promise<void> {
@@ -22,7 +26,7 @@ export async function printJson(draft: Draft, spellCall: SpellCall): Promise<voi
       // Each chunk's last newline waits for the next chunk, since the output's own last is dropped.
       const endsLine = chunk.at(-1) === NEWLINE;
       print(opened ? newline : around()[0]!);
-      print(jsonText(endsLine ? chunk.subarray(0, -1) : chunk));
+      printInString(endsLine ? chunk.subarray(0, -1) : chunk);
       newline = endsLine ? "\\n" : "";
       opened = true;
     }
@@ -32,6 +36,14 @@ export async function printJson(draft: Draft, spellCall: SpellCall): Promise<voi
     throw error;
   }
   print((opened ? around()[1] : whole()) + "\n");
+}
+
+function printInString(bytes: Uint8Array): void {
+  for (let at = 0; at < bytes.length;) {
+    const end = characterBoundary(bytes, at + PIECE_BYTES, 1);
+    print(jsonText(bytes.subarray(at, end)));
+    at = end;
+  }
 }
 
 /** Prints a reply for each batch of lines, and a last one with how the stream ended. */
