@@ -118,7 +118,8 @@ _pm_spare_subshells() {
   emulate -L zsh
   builtin unsetopt local_traps
   local words=" ${(j: :)${(Z:Cn:)_pm_script}} "
-  [[ $words == *' '[\)\}]' '(|[0-9\<\>\&]*' ')\&(|[\|!])' '* && $words != *' 'set(|opt)' '* ]] || return 0
+  [[ $words == *' '[\)\}]' '(|[0-9\<\>\&]*' ')\&(|[\|!])' '* ]] || return 0
+  [[ $words != *' '(set|setopt|source)' '* && $words != (|*[\;\&\|])' . '* ]] || return 0
   [[ $functions[TRAPZERR] != *_pm_* ]] || builtin unfunction TRAPZERR
   [[ $functions[TRAPINT] != *_pm_* ]] || builtin unfunction TRAPINT
 }

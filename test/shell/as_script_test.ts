@@ -253,6 +253,11 @@ inShells(
     await t.run("(true) & wait; sh -c 'echo up; exec sleep 99'; echo on", { pattern: "up" });
     assertFields(await t.terminal.send({ key: "C-c", done: true }), { exit_code: 130 });
     await t.gives("echo alive", "alive");
+    box.write("strict", "set -e; false\n");
+    for (const word of ["source", "."]) {
+      await t.gives(`(true) & wait\n${word} ./strict\necho on`, "", 1);
+    }
+    await t.gives("echo alive", "alive");
   },
 );
 
