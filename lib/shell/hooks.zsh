@@ -117,7 +117,7 @@ _pm_act_as_script() {
 _pm_spare_subshells() {
   emulate -L zsh
   builtin unsetopt local_traps
-  local words=" ${(j: :)${(Z:Cn:)_pm_script}} "
+  local words=" ${(j: :)${(Z:C:)_pm_script}} "
   [[ $words == *' '[\)\}]' '(|[0-9\<\>\&]*' ')\&(|[\|!])' '* ]] || return 0
   [[ $words != *' '(set|setopt|source)' '* && $words != (|*[\;\&\|])' . '* ]] || return 0
   [[ $functions[TRAPZERR] != *_pm_* ]] || builtin unfunction TRAPZERR
