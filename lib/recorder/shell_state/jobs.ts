@@ -45,7 +45,9 @@ export class Jobs {
   expectNew(newestPid: number | undefined): void {
     this.#floor = newestPid ?? 0;
     this.#named.clear();
-    this.#overdue = [...this.#pids].filter(([, pid]) => !this.probe.isAlive(pid));
+    // bash can miss an end until it next waits for a child, and tells of it then.
+    const isReaped = (pid: number): boolean => !this.probe.isAlive(pid) && !this.probe.childAt(pid);
+    this.#overdue = [...this.#pids].filter(([, pid]) => isReaped(pid));
   }
 
   /** Called as our command starts. The hooks have just had the shell give all the news that it will. */

@@ -172,3 +172,13 @@ Deno.test("a pid is refuted by a job that stays in the foreground, and not by on
   assertEquals(twoLooks([100], [100]), ["doubtful", "refuted"]);
   assertEquals(twoLooks([100], []), ["doubtful", "gone"]);
 });
+
+Deno.test("news is still owed of a job that the shell had yet to reap at its prompt", () => {
+  for (const [place, owed] of [["background", 150], [undefined, undefined]]) {
+    const jobs = new Jobs({ childAt: () => place, isAlive: () => false });
+    jobs.onStarted(1, 150);
+    jobs.expectNew(200);
+    jobs.forgetOverdue();
+    assertEquals(jobs.endedPid(1), owed);
+  }
+});
