@@ -41,6 +41,8 @@ export class Typist {
   #textAt = 0;
   /** When to stop waiting for the program to read the input that is being typed. */
   #waitsUntil = 0;
+  /** The text that was typed last and has yet to be entered, with the rows that showed before it. */
+  #unentered: { text: string; wasShown: string[] } | undefined;
 
   constructor(readonly parts: { pane: Pane; follower: Follower }) {}
 
@@ -67,6 +69,11 @@ export class Typist {
       } else {
         const early = isEnter(stroke) ? this.#textAt + BEFORE_ENTER_MS - Date.now() : 0;
         if (early > 0) await sleep(early);
+        if (isEnter(stroke)) {
+          // A busy program may have drawn its mask only now.
+          await this.#lookForMask(typing);
+          this.#unentered = undefined;
+        }
         if (early > 0 && !await typing.mayGoOn()) return endedBefore(queue);
         if (queue.length === 0) await typing.write(bytes);
         else await this.#writeUntilRead(bytes, typing);
@@ -110,12 +117,20 @@ export class Typist {
       await this.#writeUntilRead(rest, typing);
     }
     this.#textAt = Date.now();
+    this.#unentered = { text, wasShown };
+    await this.#lookForMask(typing);
+    return undefined;
+  }
+
+  async #lookForMask(typing: Typing): Promise<void> {
+    if (!this.#unentered) return;
+    const { text, wasShown } = this.#unentered;
+    await this.parts.pane.barrier.drain(Math.min(PATIENCE_MS, typing.deadline - Date.now()));
     const { rows } = this.#shown();
     const masked = rows.slice(-2).find(wording.endsInMask);
     if (masked && !wasShown.includes(masked) && !rows.some((row) => row.includes(text))) {
       typing.onMasked(text);
     }
-    return undefined;
   }
 
   /** The characters that are to be typed one by one. The rest goes in one write. */

@@ -44,6 +44,30 @@ testWithLibraries("a masked echo shows a secret that the words don't", async (bo
   await assertNotStored(box, SECRET);
 }, NEEDS_PROC);
 
+test("so does a mask that is drawn late", async (box) => {
+  box.write(
+    "ask.py",
+    `import os, select, tty
+tty.setcbreak(0)
+os.write(1, b"Widget? ")
+text = b""
+while not text.endswith(b"\\n"):
+    if select.select([0], [], [], 0.02)[0]: text += os.read(0, 99)
+    if os.path.exists("draw"):
+        os.remove("draw")
+        os.write(1, b"*" * len(text))
+os.write(1, b"\\ngot " + text)
+`,
+  );
+  await box.run("python3 ask.py", "--create", "--pattern", "Widget");
+  await box.json("send", "t", "--text", SECRET);
+  box.write("draw", "");
+  await eventually(async () => (await box.json("peek", "t")).output.endsWith("***"));
+  const { output } = await box.json("send", "t", "--enter", "--pattern", "^got");
+  assert(output.includes("got [redacted]"), output);
+  await assertNotStored(box, SECRET);
+}, { ...NEEDS_PROC, needs: ["python3"] });
+
 test("a token that the tty echoes is not stored", async (box) => {
   await box.run("read -p 'Token: ' x; echo $x | tee got", "--create", "--record");
   assertFields(await answer(box), { ...DONE, output: "[redacted]\n[redacted]" });
