@@ -1,14 +1,15 @@
 import type { JournalWriter } from "../../journal/writer.ts";
-import { decode, encode, escapeControls, NEWLINE } from "../../system/text.ts";
+import { concat, decode, encode, escapeControls, NEWLINE } from "../../system/text.ts";
 import type { Cast } from "./cast.ts";
 import type { Redactor } from "./redactor.ts";
 import { SentEchoes } from "./sent_echoes.ts";
 
-const LAST_LINE_BYTES = 512;
+const TAIL_BYTES = 512;
 
 /** The way into the journal for every line of output. */
 export class Transcript {
   readonly echoes = new SentEchoes();
+  /** The end of what has been appended since the last command began. */
   #tail: Uint8Array = new Uint8Array();
 
   constructor(
@@ -18,12 +19,12 @@ export class Transcript {
 
   /** The end of the last line that had text. */
   get lastLine(): string {
-    return decode(this.#tail.subarray(this.#tail.lastIndexOf(NEWLINE) + 1));
+    return this.lastLines.at(-1) ?? "";
   }
 
-  /** The last few lines, as far as they settled together. */
+  /** The last few lines up to that one, however they were cut into reads. */
   get lastLines(): string[] {
-    return decode(this.#tail).split("\n");
+    return decode(this.#tail).split("\n").slice(0, -1);
   }
 
   /** Appends lines that have been masked. */
@@ -33,7 +34,8 @@ export class Transcript {
     let end = bytes.length;
     while (end > 0 && bytes[end - 1] === NEWLINE) end--;
     if (end === 0) return;
-    this.#tail = bytes.slice(Math.max(0, end - LAST_LINE_BYTES), end);
+    const added = bytes.subarray(Math.max(0, end - TAIL_BYTES), end + 1);
+    this.#tail = concat([this.#tail, added]).subarray(-TAIL_BYTES - 1);
   }
 
   /**
@@ -48,6 +50,7 @@ export class Transcript {
 
   /** Gives the recording a command in place of its drawing at the prompt. */
   recordCommand(text: string): void {
+    this.#tail = new Uint8Array();
     if (this.options.redactor.active) this.options.cast?.writeText(`${escapeControls(text)}\n`);
   }
 

@@ -44,7 +44,27 @@ testWithLibraries("a masked echo shows a secret that the words don't", async (bo
   await assertNotStored(box, SECRET);
 }, NEEDS_PROC);
 
-test("so does a mask that is drawn late", async (box) => {
+test("a framed question is read whole, however its rows arrive", async (box) => {
+  box.write(
+    "ask.py",
+    `import os, time, tty
+tty.setcbreak(0)
+os.write(1, "\\x1b[?25l◆  Paste your API key\\n".encode())
+while not os.path.exists("rest"): time.sleep(0.02)
+os.write(1, "│  _\\n└\\n".encode())
+os.read(0, 1)
+`,
+  );
+  await box.run("python3 ask.py", "--create", "--pattern", "API key");
+  box.write("rest", "");
+  await eventually(async () => {
+    const { output, prompt } = await box.json("peek", "t");
+    assertEquals([output.at(-1), prompt?.kind], ["└", "secret"]);
+    return true;
+  });
+}, { ...NEEDS_PROC, needs: ["python3"] });
+
+test("a mask that is drawn late shows a secret too", async (box) => {
   box.write(
     "ask.py",
     `import os, select, tty
