@@ -69,12 +69,13 @@ export class Typist {
       } else {
         const early = isEnter(stroke) ? this.#textAt + BEFORE_ENTER_MS - Date.now() : 0;
         if (early > 0) await sleep(early);
+        const pauses = early > 0 || isEnter(stroke) && this.#unentered;
         if (isEnter(stroke)) {
           // A busy program may have drawn its mask only now.
           await this.#lookForMask(typing);
           this.#unentered = undefined;
         }
-        if (early > 0 && !await typing.mayGoOn()) return endedBefore(queue);
+        if (pauses && !await typing.mayGoOn()) return endedBefore(queue);
         if (queue.length === 0) await typing.write(bytes);
         else await this.#writeUntilRead(bytes, typing);
       }
