@@ -81,6 +81,11 @@ export class Person {
 
 /** Asserts that no file in the state dir holds the text. */
 export async function assertNotStored(box, text) {
-  const { code, stdout } = await box.exec(["grep", "-rlF", "-D", "skip", text, box.state]);
-  assertEquals({ code, stdout }, { code: 1, stdout: "" });
+  let found;
+  // grep fails if a short-lived file goes as it looks, and its search is then made again.
+  await eventually(async () => {
+    found = await box.exec(["grep", "-rlF", "-D", "skip", text, box.state]);
+    return found.code < 2 || found.stdout !== "";
+  });
+  assertEquals({ code: found.code, stdout: found.stdout }, { code: 1, stdout: "" });
 }
